@@ -1,0 +1,143 @@
+//! The `edge` study: what a flat bettor wins or loses under each set of rules.
+
+mod tables;
+
+use serde::Serialize;
+
+use super::exact::Analysis;
+use super::kernel::Simulator;
+use super::round::Game;
+use super::settings::TableSettings;
+use super::shoe::Shuffle;
+use super::tally::RoundTally;
+use crate::config::{Reader, Settings};
+use crate::engine::{Block, Findings, Shown, Study};
+use crate::stats::{Estimate, HeadlineSums};
+use crate::table::{Figures, Table};
+
+pub(crate) struct Edge;
+
+#[derive(Serialize)]
+pub(crate) struct EdgeSettings {
+    table: TableSettings,
+    write_hands: bool,
+}
+
+impl Settings for EdgeSettings {
+    fn read(reader: &mut Reader) -> Self {
+        const VARIANCE_REDUCTION: &str = "simulation.variance_reduction";
+        if reader.switch(VARIANCE_REDUCTION, true) && reader.is_given(VARIANCE_REDUCTION) {
+            reader.warn(format!(
+                "`{VARIANCE_REDUCTION}` is not available yet: `ev` is the plain average"
+            ));
+        }
+        Self {
+            table: TableSettings::read(reader),
+            write_hands: reader.switch("output.hands", false),
+        }
+    }
+}
+
+impl Study for Edge {
+    const GAME: &str = "blackjack";
+    const NAME: &str = "edge";
+    const VERSION: u32 = 1;
+    const HEADLINE: &str = "ev";
+    const SHOWN: &[Shown] = &[
+        Shown::percent("exact_ev", "exact EV %", 4),
+        Shown::percent("bust", "bust %", 2),
+        Shown::percent("ev", "simulated EV %", 3),
+        Shown::percent("diff", "against baseline %", 3),
+    ];
+    const TABLES: &[&str] = &["strategy", "strategy_ev", "dealer", "hands"];
+
+    type Settings = EdgeSettings;
+    type Analysis = Analysis;
+    type Player = Simulator;
+    type Tally = RoundTally;
+
+    fn analysis_key(settings: &EdgeSettings) -> impl Serialize {
+        (settings.table.problem(), settings.write_hands)
+    }
+
+    fn work_key(settings: &EdgeSettings) -> impl Serialize {
+        (settings.table.problem(), settings.table.dealing)
+    }
+
+    fn analyse(settings: &EdgeSettings) -> Analysis {
+        settings.table.problem().analyse(settings.write_hands)
+    }
+
+    fn prepare(EdgeSettings { table, .. }: &EdgeSettings, analysis: &Analysis) -> Simulator {
+        Simulator::new(
+            Game { rules: table.rules, strategy: table.problem().strategy(analysis) },
+            table.dealing,
+        )
+    }
+
+    fn play_block(simulator: &Simulator, block: &Block) -> RoundTally {
+        simulator.play_block(block).tally()
+    }
+
+    fn headline(settings: &EdgeSettings, tally: &RoundTally) -> Option<Estimate> {
+        tally.ev(settings.table.blackjack_pays)
+    }
+
+    fn headline_of_sums(settings: &EdgeSettings, sums: &HeadlineSums) -> f64 {
+        RoundTally::ev_of_sums(sums, settings.table.blackjack_pays)
+    }
+
+    fn exact_figures(variant: &Findings<Self>, baseline: &Findings<Self>) -> Figures {
+        let [ev, baseline_ev] =
+            [variant, baseline].map(|each| each.analysis.ev(each.settings.table.blackjack_pays));
+        let mut figures = vec![("exact_ev", ev.into()), ("exact_diff", (ev - baseline_ev).into())];
+        if let Some((played_out, per_round)) = variant.analysis.bust() {
+            figures.extend([("bust", played_out.into()), ("bust_per_round", per_round.into())]);
+        }
+        figures
+    }
+
+    fn simulated_figures(Findings { settings, tally, .. }: &Findings<Self>) -> Figures {
+        let estimates = [
+            ("sd", "sd_se", tally.standard_deviation(settings.table.blackjack_pays)),
+            ("win", "win_se", tally.wins()),
+            ("push", "push_se", tally.pushes()),
+            ("loss", "loss_se", tally.losses()),
+        ];
+        let cells = |(name, error_name, estimate): (_, _, Option<Estimate>)| {
+            [
+                (name, estimate.map(|each| each.value).into()),
+                (error_name, estimate.map(|each| each.standard_error).into()),
+            ]
+        };
+        estimates.into_iter().flat_map(cells).collect()
+    }
+
+    fn tables(Findings { settings, analysis, .. }: &Findings<Self>) -> Vec<Table> {
+        let hands =
+            settings.write_hands.then(|| tables::hands(analysis, settings.table.blackjack_pays));
+        [tables::strategy(analysis), tables::strategy_ev(analysis), tables::dealer(analysis)]
+            .into_iter()
+            .chain(hands)
+            .collect()
+    }
+
+    fn close_up(variant: &Findings<Self>) -> Option<String> {
+        Some(tables::chart_for_terminal(&variant.analysis.chart, &variant.settings.table.player))
+    }
+
+    fn notes(settings: &EdgeSettings) -> Vec<&'static str> {
+        let dealing = settings.table.dealing;
+        let has_cut_card =
+            dealing.pack.is_finite() && matches!(dealing.shuffle, Shuffle::AfterCards(_));
+        let cut_card = "The exact EV is for a fresh shoe. A cut card makes the simulated EV a \
+            little lower: when high cards come out early, rounds are short, so more of them are \
+            dealt from the poor cards that are left. With `table.rounds_per_shoe` instead of a cut \
+            card, the two agree.";
+        has_cut_card.then_some(cut_card).into_iter().collect()
+    }
+
+    fn is_vectorized(settings: &EdgeSettings) -> bool {
+        Simulator::is_vectorized(&settings.table.dealing)
+    }
+}

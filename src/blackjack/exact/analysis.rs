@@ -1,0 +1,184 @@
+//! The results of a solve. None depends on what a natural pays, so all payouts share them.
+
+use serde::{Deserialize, Serialize};
+
+use super::odds::DealerOdds;
+use super::solver::{Holding, Policy, Solver};
+use crate::blackjack::card::{Pack, RANKS, Rank};
+use crate::blackjack::chart::{Chart, ChartRow, ROWS};
+use crate::blackjack::hand::{Cards, Hand};
+use crate::blackjack::rules::Options;
+use crate::blackjack::strategy::Action;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Analysis {
+    /// What is played or, for composition-dependent play, the chart closest to it.
+    pub chart: Chart,
+    /// With the chance of that up card. `None` where the pack has none.
+    up_cards: [Option<(f64, UpCardAnalysis)>; RANKS],
+}
+
+/// EVs are given that the dealer has no natural, except where it would take all bets.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct UpCardAnalysis {
+    ev_without_naturals: f64,
+    winning_naturals: f64,
+    /// Of a hand that is played out, and of a round, which the dealer's peek may end first.
+    bust: Option<(f64, f64)>,
+    /// With only the up card gone.
+    pub dealer: DealerOdds,
+    /// In the order of [`ChartRow::all`].
+    pub cell_evs: Vec<Option<f64>>,
+    /// Empty unless asked for.
+    first_hands: Vec<FirstHand>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct FirstHand {
+    ranks: [u8; 2],
+    /// In the order of [`Action::ALL`]. A natural's `stand` is the chance that it is paid.
+    evs: [Option<f64>; 5],
+    pub action: Action,
+}
+
+impl FirstHand {
+    pub fn ranks(&self) -> [Rank; 2] {
+        self.ranks.map(|index| Rank::ALL[usize::from(index)])
+    }
+
+    /// In the order of [`Action::ALL`]; `None` where the rules do not allow the action.
+    pub fn evs(&self, blackjack_pays: f64) -> [Option<f64>; 5] {
+        let mut evs = self.evs;
+        if Hand::of(self.ranks()).is_two_card_21() {
+            evs[Action::Stand as usize] =
+                evs[Action::Stand as usize].map(|paid| paid * blackjack_pays);
+        }
+        evs
+    }
+}
+
+impl UpCardAnalysis {
+    pub fn ev(&self, blackjack_pays: f64) -> f64 {
+        self.ev_without_naturals + blackjack_pays * self.winning_naturals
+    }
+
+    pub fn first_hands(&self) -> &[FirstHand] {
+        &self.first_hands
+    }
+}
+
+impl Analysis {
+    pub(super) fn new(
+        pack: &Pack,
+        chart: Chart,
+        up_cards: [Option<UpCardAnalysis>; RANKS],
+    ) -> Self {
+        let mut chances =
+            pack.counts().into_iter().map(|count| f64::from(count) / f64::from(pack.size()));
+        Self { chart, up_cards: up_cards.map(|analysis| chances.next().zip(analysis)) }
+    }
+
+    pub fn against(&self, up: Rank) -> Option<&UpCardAnalysis> {
+        self.up_cards[up.index()].as_ref().map(|(_, analysis)| analysis)
+    }
+
+    /// The player's expected gain per initial bet, off the top of the shoe.
+    pub fn ev(&self, blackjack_pays: f64) -> f64 {
+        let up_cards = self.up_cards.iter().flatten();
+        up_cards.map(|(chance, up)| chance * up.ev(blackjack_pays)).sum()
+    }
+
+    /// The chance that a hand which is played out busts, and that a round ends with a bust.
+    pub fn bust(&self) -> Option<(f64, f64)> {
+        self.up_cards.iter().flatten().try_fold((0.0, 0.0), |sum, (chance, up)| {
+            up.bust.map(|bust| (sum.0 + chance * bust.0, sum.1 + chance * bust.1))
+        })
+    }
+}
+
+impl Solver<'_> {
+    /// The solver's values must be those of `policy`.
+    pub fn analysis(
+        &mut self,
+        policy: Policy,
+        with_hands: bool,
+        with_bust: bool,
+    ) -> UpCardAnalysis {
+        let bust = with_bust.then(|| {
+            let (played_out, without_natural) = self.bust_chances(policy);
+            (
+                played_out,
+                if self.rules.dealer_peeks(self.odds.up) { without_natural } else { played_out },
+            )
+        });
+        let listed = self.first_hands().filter(|_| with_hands);
+        let mut first_hands: Vec<FirstHand> =
+            listed.map(|holding| self.first_hand(holding, policy)).collect();
+        first_hands.sort_by_key(|hand| hand.ranks);
+        UpCardAnalysis {
+            ev_without_naturals: self.ev_without_naturals(policy),
+            winning_naturals: self.winning_naturals(),
+            bust,
+            dealer: self.odds.dealer([Cards::default()].into_iter())[0],
+            cell_evs: self.cell_evs(policy),
+            first_hands,
+        }
+    }
+
+    /// A value as tables print it. `None` if the dealer is sure to have a natural.
+    fn as_ev(&self, holding: &Holding, value: f64) -> Option<f64> {
+        Some(value / (1.0 - self.left_out(holding))).filter(|ev| ev.is_finite())
+    }
+
+    fn action_ev(&self, holding: &Holding, action: Action) -> Option<f64> {
+        if action == Action::Surrender && self.rules.surrenders_early() {
+            // It comes before the dealer looks, so there is nothing to condition on.
+            return Some(-0.5);
+        }
+        self.as_ev(holding, self.values[holding.number][action])
+    }
+
+    fn first_hand(&self, holding: &Holding, policy: Policy) -> FirstHand {
+        let Holding { options, hand, .. } = *holding;
+        let is_natural = holding.forced.is_some();
+        let evs = Action::ALL.map(|action| match action {
+            Action::Stand if is_natural => self.as_ev(holding, 1.0 - holding.draw.natural),
+            Action::Double if !options.double => None,
+            Action::Split if !options.split => None,
+            Action::Surrender if !options.surrender => None,
+            _ => self.action_ev(holding, action),
+        });
+        let low =
+            Rank::ALL.iter().position(|&rank| hand.cards().count(rank) > 0).unwrap_or(0) as u8;
+        FirstHand {
+            ranks: [low, hand.points() - low - 2],
+            evs,
+            action: if is_natural {
+                Action::Stand
+            } else {
+                self.action(policy, holding.number, options)
+            },
+        }
+    }
+
+    /// Each cell's EV, averaged over its shortest hands: of two cards, or of three for a 21.
+    fn cell_evs(&self, policy: Policy) -> Vec<Option<f64>> {
+        let mut sums = [(0.0, 0.0); ROWS];
+        for (holding, weight) in self.weighted_hands(policy) {
+            let Holding { hand, options, number, .. } = *holding;
+            let mut add = |row: ChartRow, options: Options| {
+                if let Some(ev) = self.action_ev(holding, self.action(policy, number, options)) {
+                    let (sum, total_weight) = &mut sums[row.index()];
+                    (*sum, *total_weight) = (*sum + weight * ev, *total_weight + weight);
+                }
+            };
+            if hand.len() == if hand.total() == 21 { 3 } else { 2 } {
+                add(ChartRow::of_total(hand), Options { split: false, ..options });
+            }
+            if let Some(rank) = hand.pair() {
+                add(ChartRow::Pair(rank), options);
+            }
+        }
+        sums.map(|(sum, weight)| (weight > 0.0).then(|| sum / weight)).to_vec()
+    }
+}

@@ -1,0 +1,20 @@
+//! Blackjack: the rules, their exact analysis, their simulation, and the studies built on them.
+
+mod card;
+mod chart;
+mod chart_file;
+mod edge;
+mod exact;
+mod hand;
+mod hand_graph;
+mod kernel;
+mod round;
+mod rules;
+mod settings;
+mod shoe;
+mod strategy;
+mod tally;
+#[cfg(test)]
+mod testing;
+
+pub(crate) use edge::Edge;

@@ -1,0 +1,169 @@
+//! How a table deals its shoes, and a plain shoe that deals one card at a time.
+
+use serde::Serialize;
+
+use super::card::{Counts, Pack, RANKS, Rank};
+use super::round::Game;
+use super::rules::Payoff;
+use crate::engine::{Generator, LANES};
+
+/// The most cards in a shoe: 1,000 decks. The kernel counts them in 16 bits.
+pub(crate) const MOST_CARDS: u32 = 52_000;
+
+/// About how many rounds each lane plays in a block.
+const ROUNDS_PER_LANE: u32 = 192;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum Shuffle {
+    /// After the round in which this many cards have gone, burnt ones included.
+    AfterCards(u32),
+    AfterRounds(u32),
+}
+
+impl Shuffle {
+    /// An infinite deck needs no shuffle, but its rounds are grouped into shoes all the same.
+    pub const INFINITE_DECK: Self = Self::AfterCards(256);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Dealing {
+    pub pack: Pack,
+    pub shuffle: Shuffle,
+    pub burn_cards: u32,
+    pub other_players: u8,
+}
+
+impl Dealing {
+    /// The shoes in a block. Shoe `n` uses the block's generator `n`, and is in lane `n mod LANES`.
+    ///
+    /// The rules play no part, so that variants with the same shoe get the same cards.
+    pub fn shoes_per_block(&self) -> u32 {
+        let rounds = match self.shuffle {
+            Shuffle::AfterRounds(rounds) => rounds,
+            Shuffle::AfterCards(cards) => {
+                // A hand takes about 2.7 cards, and the dealer has one too.
+                let hands = u32::from(self.other_players) + 2;
+                (10 * cards.saturating_sub(self.burn_cards)).div_ceil(27 * hands)
+            }
+        };
+        (ROUNDS_PER_LANE / rounds.max(1)).max(1) * LANES as u32
+    }
+
+    /// Plays a shoe from one shuffle to the next, and reports the payoff of each round.
+    pub fn play_shoe(&self, game: &Game, generator: Generator, mut record: impl FnMut(Payoff)) {
+        let mut shoe = Shoe::new(self.pack, generator);
+        for _ in 0..self.burn_cards {
+            shoe.draw();
+        }
+        for rounds in 1.. {
+            shoe.clear_table();
+            record(game.play_round(usize::from(self.other_players) + 1, &mut || shoe.draw()));
+            let shuffle_is_due = match self.shuffle {
+                Shuffle::AfterCards(cards) => shoe.dealt >= cards,
+                Shuffle::AfterRounds(limit) => rounds >= limit,
+            };
+            if shuffle_is_due || self.pack.is_finite() && shoe.dealt >= self.pack.size() {
+                return;
+            }
+        }
+    }
+}
+
+/// Deals without shuffling: each card is drawn at random from the counts that are left.
+struct Shoe {
+    pack: Pack,
+    generator: Generator,
+    left: Counts,
+    on_table: Counts,
+    discards: Counts,
+    dealt: u32,
+}
+
+impl Shoe {
+    fn new(pack: Pack, generator: Generator) -> Self {
+        let none = [0; RANKS];
+        Self { pack, generator, left: pack.counts(), on_table: none, discards: none, dealt: 0 }
+    }
+
+    fn clear_table(&mut self) {
+        for (discards, on_table) in self.discards.iter_mut().zip(&mut self.on_table) {
+            *discards += std::mem::take(on_table);
+        }
+    }
+
+    fn draw(&mut self) -> Rank {
+        if self.left == [0; RANKS] {
+            self.refill();
+        }
+        let mut place = self.generator.below(self.left.iter().sum());
+        let mut index = 0;
+        while place >= self.left[index] {
+            place -= self.left[index];
+            index += 1;
+        }
+        self.dealt += 1;
+        if self.pack.is_finite() {
+            self.left[index] -= 1;
+            self.on_table[index] += 1;
+        }
+        Rank::ALL[index]
+    }
+
+    /// A round that empties the shoe goes on with the discards, as in a casino, and with a new
+    /// pack if it empties those too.
+    fn refill(&mut self) {
+        let discards = std::mem::take(&mut self.discards);
+        self.left = if discards == [0; RANKS] { self.pack.counts() } else { discards };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::blackjack::testing::benchmark_game;
+    use crate::engine::{Backend, Block};
+
+    fn generator(index: u32) -> Generator {
+        Block::new(1, 0, Backend::SCALAR).generator(index)
+    }
+
+    fn deal(shoe: &mut Shoe, cards: u32) -> Counts {
+        let mut counts = [0; RANKS];
+        (0..cards).for_each(|_| counts[shoe.draw().index()] += 1);
+        counts
+    }
+
+    #[test]
+    fn an_empty_shoe_is_refilled_with_the_discards_and_then_a_new_pack() {
+        let mut shoe = Shoe::new(Pack::decks(1), generator(0));
+        let discards = deal(&mut shoe, 45);
+        shoe.clear_table();
+        let last_cards = deal(&mut shoe, 7);
+        assert_eq!(std::array::from_fn(|i| discards[i] + last_cards[i]), Pack::decks(1).counts());
+        assert_eq!(deal(&mut shoe, 45), discards);
+        assert_eq!(deal(&mut shoe, 52), Pack::decks(1).counts());
+    }
+
+    fn rounds_in_shoe(shuffle: Shuffle, burn_cards: u32, other_players: u8) -> usize {
+        // With nothing but tens, every hand takes two cards.
+        let pack = Pack::Finite([0, 0, 0, 0, 0, 0, 0, 0, 0, 40]);
+        let mut rounds = 0;
+        let dealing = Dealing { pack, shuffle, burn_cards, other_players };
+        dealing.play_shoe(&benchmark_game(), generator(0), |_| rounds += 1);
+        rounds
+    }
+
+    #[test]
+    fn the_shuffle_follows_the_round_that_reaches_the_cut_card() {
+        assert_eq!(rounds_in_shoe(Shuffle::AfterCards(20), 0, 0), 5);
+        assert_eq!(rounds_in_shoe(Shuffle::AfterCards(21), 0, 0), 6);
+        assert_eq!(rounds_in_shoe(Shuffle::AfterCards(21), 1, 0), 5);
+        assert_eq!(rounds_in_shoe(Shuffle::AfterCards(21), 0, 3), 3);
+    }
+
+    #[test]
+    fn a_fixed_number_of_rounds_ends_early_only_with_the_cards() {
+        assert_eq!(rounds_in_shoe(Shuffle::AfterRounds(7), 0, 0), 7);
+        assert_eq!(rounds_in_shoe(Shuffle::AfterRounds(7), 0, 6), 3);
+    }
+}

@@ -1,0 +1,80 @@
+//! What the blackjack tests share.
+
+use std::sync::Arc;
+
+pub(crate) use crate::testing::seeded_cases;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::card::Pack;
+use super::chart::{Chart, ChartColumn, ChartRow, Code, ROWS};
+use super::chart_file;
+use super::exact::{Player, Problem};
+use super::round::Game;
+use super::rules::{DoubleOn, HoleCard, Rules, Surrender};
+use crate::config::Source;
+
+pub(crate) const S17_DAS: &str = include_str!("../../configs/charts/s17_das.csv");
+
+/// The standard multi-deck chart for these rules.
+pub(crate) fn standard_chart(rules: &Rules) -> Chart {
+    let text = match (rules.hit_soft_17, rules.double_after_split) {
+        (false, true) => S17_DAS,
+        (false, false) => include_str!("../../configs/charts/s17_nodas.csv"),
+        (true, true) => include_str!("../../configs/charts/h17_das.csv"),
+        (true, false) => include_str!("../../configs/charts/h17_nodas.csv"),
+    };
+    chart_file::parse(&Source::new("chart.csv", text, Default::default())).unwrap()
+}
+
+pub(crate) fn standard_game(rules: Rules) -> Game {
+    Game { rules, strategy: super::strategy::Strategy::Chart(standard_chart(&rules)) }
+}
+
+pub(crate) fn benchmark_game() -> Game {
+    standard_game(Rules::default())
+}
+
+/// The game that the solver evaluates, and its exact EV at 3:2.
+pub(crate) fn solved_game(pack: Pack, rules: Rules, player: Player) -> (Game, f64) {
+    let problem = Problem { pack, rules, player };
+    let analysis = problem.analyse(false);
+    (Game { rules, strategy: problem.strategy(&analysis) }, analysis.ev(1.5))
+}
+
+prop_compose! {
+    pub(crate) fn any_rules(most_hands: u8)(
+        switches in any::<[bool; 5]>(),
+        hole_card in select(&[HoleCard::Peek, HoleCard::AllBetsLost, HoleCard::OriginalBetsOnly]),
+        double_on in select(&[DoubleOn::Any, DoubleOn::NineToEleven, DoubleOn::TenToEleven, DoubleOn::None]),
+        surrender in select(&[Surrender::None, Surrender::Late, Surrender::Early, Surrender::EarlyVersusTen]),
+        charlie in select(&[None, None, Some(5), Some(6), Some(7)]),
+        max_hands in 1..=most_hands,
+    ) -> Rules {
+        let [hit_soft_17, dealer_22_pushes, double_after_split, resplit_aces, hit_split_aces] = switches;
+        Rules {
+            hit_soft_17, dealer_22_pushes, hole_card, double_on, double_after_split, max_hands,
+            resplit_aces, hit_split_aces, surrender, charlie,
+        }
+    }
+}
+
+/// The derived strategies, and charts of random codes that do everything a chart can.
+pub(crate) fn any_player() -> impl Strategy<Value = Player> {
+    let random_chart = proptest::collection::vec(0..60_usize, ROWS * 10).prop_map(|choices| {
+        let for_pairs = [&Code::FOR_PAIRS[..], &Code::FOR_TOTALS].concat();
+        let mut choices = choices.into_iter();
+        let mut code = |row| {
+            let codes =
+                if matches!(row, ChartRow::Pair(_)) { &for_pairs[..] } else { &Code::FOR_TOTALS };
+            codes[choices.next().unwrap() % codes.len()]
+        };
+        Player::Chart(Arc::new(Chart(std::array::from_fn(|_| ChartColumn::new(&mut code)))))
+    });
+    prop_oneof![
+        2 => Just(Player::BestChart),
+        2 => Just(Player::Composition),
+        2 => random_chart,
+        1 => (12..=21_u8).prop_map(Player::StandsOn),
+    ]
+}

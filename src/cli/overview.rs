@@ -1,0 +1,120 @@
+//! The results as the terminal shows them.
+
+use crate::config::Labels;
+use crate::engine::{Shown, Study, work_unit};
+use crate::report::{Align, TextColumn, count, text_table};
+use crate::run::{Run, Summary};
+
+/// A longer table is better read in a spreadsheet.
+const MOST_ROWS: usize = 200;
+const TEXT_WIDTH: usize = 80;
+
+pub(super) fn results_table<S: Study>(run: &Run<S>, summary: &Summary) -> String {
+    let variants = run.plan.variants.len();
+    let rows = variants.min(MOST_ROWS);
+    let column = |heading: &str, align, cell: &dyn Fn(usize) -> String| TextColumn {
+        heading: heading.replace('_', " "),
+        align,
+        cells: (0..rows).map(cell).collect(),
+    };
+
+    let mut columns = label_columns(&run.labels, rows);
+    for shown in S::SHOWN.iter().filter(|shown| variants > 1 || shown.column != "diff") {
+        columns.push(column(shown.heading, Align::Right, &|variant| match shown.column {
+            "diff" if variant == run.plan.baseline && !run.plan.is_exact_only() => {
+                "baseline".to_owned()
+            }
+            _ => figure(summary, variant, shown),
+        }));
+    }
+    if !run.plan.is_exact_only() {
+        let unit = work_unit::<S>();
+        columns.push(column(unit, Align::Right, &|variant| {
+            count(summary.cell(variant, unit).as_number().unwrap_or(0.0))
+        }));
+        columns.push(column("stopped by", Align::Left, &|variant| {
+            summary.cell(variant, "stopped_by").to_string()
+        }));
+    }
+    columns.retain(|column| column.cells.iter().any(|cell| !cell.is_empty()));
+
+    let mut table = text_table(&columns);
+    if rows < variants {
+        table += &format!("\n... and {} more variants in summary.csv", variants - rows);
+    }
+    table
+}
+
+/// A column for each axis of the grid says as much as the long names do, in less room.
+fn label_columns(labels: &Labels, rows: usize) -> Vec<TextColumn> {
+    let name = |variant: usize| match labels.axes {
+        0 => labels.names[variant].clone(),
+        _ => labels.group(variant).unwrap_or_default().to_owned(),
+    };
+    let names = TextColumn {
+        heading: "variant".to_owned(),
+        align: Align::Left,
+        cells: (0..rows).map(name).collect(),
+    };
+    let axes = (0..labels.axes).map(|axis| TextColumn {
+        heading: labels.column(labels.keys[axis], &[]).replace('_', " "),
+        align: Align::Left,
+        cells: labels.values[..rows].iter().map(|values| values[axis].to_string()).collect(),
+    });
+    [names].into_iter().chain(axes).collect()
+}
+
+/// A figure with its standard error, if it has one, and enough decimals to show that.
+fn figure(summary: &Summary, variant: usize, shown: &Shown) -> String {
+    const MOST_DECIMALS: f64 = 8.0;
+    let number = |column: &str| Some(summary.cell(variant, column).as_number()? * shown.scale);
+    match (number(shown.column), number(&format!("{}_se", shown.column))) {
+        (None, _) => String::new(),
+        (Some(value), None) => format!("{value:.*}", shown.decimals),
+        (Some(value), Some(error)) => {
+            let needed =
+                if error > 0.0 { (-error.log10()).ceil().min(MOST_DECIMALS) as usize } else { 0 };
+            let decimals = shown.decimals.max(needed);
+            format!("{value:.decimals$} ± {error:.decimals$}")
+        }
+    }
+}
+
+/// What a reader of the simulated figures should know.
+pub(super) fn notes<S: Study>(run: &Run<S>) -> Vec<String> {
+    let mut notes = Vec::new();
+    for variant in run.plan.variants.iter().filter(|variant| variant.limits.work > 0) {
+        for note in ["± is one standard error."].into_iter().chain(S::notes(&variant.settings)) {
+            if !notes.contains(&note) {
+                notes.push(note);
+            }
+        }
+    }
+    notes.into_iter().map(|note| textwrap::fill(note, TEXT_WIDTH)).collect()
+}
+
+/// The variants of a dry run, one to a line.
+pub(super) fn listing<S: Study>(run: &Run<S>) -> String {
+    let Labels { names, keys, values, axes, .. } = &run.labels;
+    let line = |(variant, name): (usize, &String)| {
+        let settings = keys
+            .iter()
+            .zip(&values[variant])
+            .skip(*axes)
+            .filter(|(_, value)| **value != Default::default());
+        let settings: Vec<String> = settings
+            .map(|(key, value)| format!("{}={value}", run.labels.column(key, &[])))
+            .collect();
+        if settings.is_empty() {
+            name.clone()
+        } else {
+            format!("{name}  ({})", settings.join(", "))
+        }
+    };
+    names.iter().enumerate().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// Such as "1 variant" or "96 variants".
+pub(super) fn plural(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

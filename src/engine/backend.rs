@@ -1,0 +1,60 @@
+//! Which instructions play the blocks. All back ends give the same tallies.
+
+use super::lanes::Portable;
+#[cfg(target_arch = "x86_64")]
+use super::lanes::{Avx2, Avx512};
+
+/// A back end that this machine is known to have.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Backend {
+    Scalar(Portable),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+}
+
+impl Backend {
+    pub const SCALAR: Self = Self::Scalar(Portable);
+
+    /// The back ends of this machine, slowest first.
+    pub fn available() -> Vec<Self> {
+        let candidates = [
+            Some(Self::SCALAR),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(Self::Avx512),
+        ];
+        candidates.into_iter().flatten().collect()
+    }
+
+    pub fn fastest() -> Self {
+        Self::available().pop().unwrap_or(Self::SCALAR)
+    }
+
+    /// The name that `--backend` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Scalar(_) => "scalar",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
+        }
+    }
+}
+
+/// Evaluates an expression with the back end's own implementation of `Lanes`.
+macro_rules! with_lanes {
+    ($backend:expr, $lanes:ident => $expression:expr) => {
+        match $backend {
+            $crate::engine::Backend::Scalar($lanes) => $expression,
+            #[cfg(target_arch = "x86_64")]
+            $crate::engine::Backend::Avx2($lanes) => $expression,
+            #[cfg(target_arch = "x86_64")]
+            $crate::engine::Backend::Avx512($lanes) => $expression,
+        }
+    };
+}
+pub(crate) use with_lanes;

@@ -1,0 +1,122 @@
+//! Sixty-four generators side by side, on each instruction set.
+//!
+//! The number of lanes is fixed, whatever the width of the machine's vectors, and lane `i` draws
+//! exactly what `Block::generator(first + i)` would.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) use {avx2::Avx2, avx512::Avx512};
+
+use super::{Block, Generator};
+
+pub(crate) const LANES: usize = 64;
+
+/// One value for each lane, aligned for vector loads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, align(64))]
+pub(crate) struct Row<T>(pub [T; LANES]);
+
+impl<T: Copy> Row<T> {
+    pub const fn splat(value: T) -> Self {
+        Self([value; LANES])
+    }
+}
+
+/// An instruction set. Holding a value of the type proves that the CPU has it.
+pub(crate) trait Lanes: Copy {
+    type Generators;
+
+    /// The block's generators `first..first + LANES`.
+    fn generators(self, block: &Block, first: u32) -> Self::Generators;
+
+    /// Fills each row with draws below its bound, which is not zero.
+    fn draw_below(self, generators: &mut Self::Generators, bounds: &[u16], draws: &mut [Row<u16>]);
+
+    /// Runs `work`, compiled for this instruction set as far as it is inlined.
+    fn vectorize<T>(self, work: impl FnOnce() -> T) -> T;
+}
+
+/// Any CPU.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Portable;
+
+impl Lanes for Portable {
+    type Generators = [Generator; LANES];
+
+    fn generators(self, block: &Block, first: u32) -> Self::Generators {
+        std::array::from_fn(|lane| block.generator(first + lane as u32))
+    }
+
+    fn draw_below(self, generators: &mut Self::Generators, bounds: &[u16], draws: &mut [Row<u16>]) {
+        for (lane, stored) in generators.iter_mut().enumerate() {
+            // A local copy stays in registers.
+            let mut generator = stored.clone();
+            for (&bound, row) in bounds.iter().zip(&mut *draws) {
+                row.0[lane] = generator.below(bound.into()) as u16;
+            }
+            *stored = generator;
+        }
+    }
+
+    #[inline(always)]
+    fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+}
+
+/// The four state words of the even lanes and of the odd lanes.
+///
+/// Kept apart so that the halves of their outputs interleave into 16-bit lanes without a shuffle.
+#[cfg(target_arch = "x86_64")]
+#[repr(C, align(64))]
+pub(crate) struct VectorGenerators([[[u32; LANES / 2]; 4]; 2]);
+
+#[cfg(target_arch = "x86_64")]
+impl VectorGenerators {
+    #[inline(always)]
+    fn new(block: &Block, first: u32) -> Self {
+        let mut generators = Self([[[0; LANES / 2]; 4]; 2]);
+        for (parity, words) in generators.0.iter_mut().enumerate() {
+            for (word, lanes) in words.iter_mut().enumerate() {
+                for (pair, lane) in lanes.iter_mut().enumerate() {
+                    *lane = block.state_word(first.wrapping_add((2 * pair + parity) as u32), word);
+                }
+            }
+        }
+        generators
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Backend;
+
+    fn assert_equal_to_single_generators(lanes: impl Lanes) {
+        // 65,175 has the most rejections of any bound here: about 60 in these draws.
+        let bounds = [65_175, 65_175, 1, 65_175, 312, 65_175, 65_535, 65_175];
+        let block = Block::new(7, 3, Backend::SCALAR);
+        let mut generators = lanes.generators(&block, 128);
+        let mut expected: Vec<Generator> = (128..192).map(|index| block.generator(index)).collect();
+        let mut draws = [Row::splat(0); 8];
+        for _ in 0..12_000 {
+            lanes.draw_below(&mut generators, &bounds, &mut draws);
+            for (bound, row) in bounds.into_iter().zip(&draws) {
+                let wanted = std::array::from_fn(|lane| expected[lane].below(bound.into()) as u16);
+                assert_eq!(row.0, wanted);
+            }
+        }
+    }
+
+    #[test]
+    fn every_back_end_draws_what_rand_xoshiro_draws() {
+        for backend in Backend::available() {
+            eprintln!("checking {}", backend.name());
+            crate::engine::with_lanes!(backend, lanes => assert_equal_to_single_generators(lanes));
+        }
+    }
+}

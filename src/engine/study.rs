@@ -1,0 +1,169 @@
+//! What the engine needs to know of a game.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::Block;
+use crate::stats::{Estimate, HeadlineSums, UnitSums};
+use crate::table::{Figures, Table};
+
+/// One question about one game: prepare a variant, play a block, merge tallies, make tables.
+///
+/// The engine supplies sweeps, threads, stopping, standard errors of differences, and reports.
+/// `examples/craps.rs` is a whole study.
+pub trait Study: Sized + 'static {
+    /// The config's `game`.
+    const GAME: &'static str;
+    /// The config's `study`.
+    const NAME: &'static str;
+    /// Raise it whenever the same settings and seed would give another analysis or tally.
+    const VERSION: u32;
+    /// The key that limits the work. Its last part names the unit of work, and a column.
+    const WORK_KEY: &'static str = "simulation.rounds";
+    /// How much work is done if the config sets no limit.
+    const DEFAULT_WORK: u64 = 10_000_000;
+    /// The column of the figure that targets, differences and convergence are about.
+    const HEADLINE: &'static str;
+    /// The columns of the summary that the terminal shows.
+    const SHOWN: &'static [Shown];
+    /// The names of all the tables that [`Self::tables`] may return.
+    const TABLES: &'static [&'static str] = &[];
+
+    /// The settings of one variant.
+    type Settings: Serialize + Send + Sync;
+    /// Exact results.
+    type Analysis: Serialize + DeserializeOwned + Send + Sync;
+    /// Whatever is worth computing once, before blocks are played.
+    type Player: Send + Sync;
+    /// The sums that blocks produce.
+    type Tally: Tally;
+
+    /// The settings that [`Self::analyse`] reads. Variants with equal keys share one analysis, and
+    /// those whose keys start alike are analysed in a row, so that a cache can serve them.
+    fn analysis_key(settings: &Self::Settings) -> impl Serialize {
+        settings
+    }
+
+    /// The settings that change what a block tallies. Variants with equal keys share their blocks.
+    fn work_key(settings: &Self::Settings) -> impl Serialize {
+        settings
+    }
+
+    /// Solves a variant exactly, as far as it can be.
+    fn analyse(settings: &Self::Settings) -> Self::Analysis;
+
+    /// Gets ready to play a variant.
+    fn prepare(settings: &Self::Settings, analysis: &Self::Analysis) -> Self::Player;
+
+    /// Plays one block, with no randomness but the block's. It must do some work, and is best
+    /// kept between 0.1 and 10 ms.
+    fn play_block(player: &Self::Player, block: &Block) -> Self::Tally;
+
+    /// The headline figure, if it exists.
+    fn headline(settings: &Self::Settings, tally: &Self::Tally) -> Option<Estimate>;
+
+    /// The value of [`Self::headline`] from a tally's [`Tally::headline_sums`].
+    fn headline_of_sums(settings: &Self::Settings, sums: &HeadlineSums) -> f64;
+
+    /// The summary's columns that come before the amount of work and the headline.
+    fn exact_figures(variant: &Findings<Self>, baseline: &Findings<Self>) -> Figures;
+
+    /// The summary's columns that come after the headline.
+    fn simulated_figures(_variant: &Findings<Self>) -> Figures {
+        Figures::new()
+    }
+
+    /// The variant's rows in the study's own CSV files.
+    fn tables(_variant: &Findings<Self>) -> Vec<Table> {
+        Vec::new()
+    }
+
+    /// What the terminal adds when this is the only variant.
+    fn close_up(_variant: &Findings<Self>) -> Option<String> {
+        None
+    }
+
+    /// What a reader of this variant's simulated figures should know. Each note is shown once.
+    fn notes(_settings: &Self::Settings) -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    /// Whether the variant is played in vector code, on a back end that has it.
+    fn is_vectorized(_settings: &Self::Settings) -> bool {
+        false
+    }
+}
+
+/// The unit of a study's work, in the plural.
+pub(crate) fn work_unit<S: Study>() -> &'static str {
+    S::WORK_KEY.rsplit('.').next().unwrap_or(S::WORK_KEY)
+}
+
+/// Integer sums over blocks. Merging must give the same result in any order.
+pub trait Tally: Clone + Default + Send + Sync + Serialize + DeserializeOwned {
+    /// Adds the blocks of `other`.
+    fn merge(&mut self, other: &Self);
+
+    /// The amount of work, in the unit of [`Study::WORK_KEY`].
+    fn work(&self) -> u64;
+
+    /// The sums that the headline is a function of.
+    fn headline_sums(&self) -> HeadlineSums;
+}
+
+/// The headline sums are those of the first four measures.
+impl Tally for UnitSums {
+    fn merge(&mut self, other: &Self) {
+        Self::merge(self, other);
+    }
+
+    fn work(&self) -> u64 {
+        Self::work(self)
+    }
+
+    fn headline_sums(&self) -> HeadlineSums {
+        std::array::from_fn(|measure| self.sum(measure))
+    }
+}
+
+/// All that is known of one variant.
+#[non_exhaustive]
+pub struct Findings<'a, S: Study> {
+    /// What the config says.
+    pub settings: &'a S::Settings,
+    /// The exact results.
+    pub analysis: &'a S::Analysis,
+    /// Empty if nothing was simulated.
+    pub tally: &'a S::Tally,
+}
+
+impl<'a, S: Study> Findings<'a, S> {
+    pub(crate) fn new(
+        settings: &'a S::Settings,
+        analysis: &'a S::Analysis,
+        tally: &'a S::Tally,
+    ) -> Self {
+        Self { settings, analysis, tally }
+    }
+}
+
+/// A column of the summary as the terminal shows it, with its standard error if it has one.
+#[derive(Clone, Copy, Debug)]
+pub struct Shown {
+    pub(crate) column: &'static str,
+    pub(crate) heading: &'static str,
+    pub(crate) scale: f64,
+    pub(crate) decimals: usize,
+}
+
+impl Shown {
+    /// A number, with at least this many decimals.
+    pub const fn number(column: &'static str, heading: &'static str, decimals: usize) -> Self {
+        Self { column, heading, scale: 1.0, decimals }
+    }
+
+    /// A fraction, shown in per cent with at least this many decimals.
+    pub const fn percent(column: &'static str, heading: &'static str, decimals: usize) -> Self {
+        Self { column, heading, scale: 100.0, decimals }
+    }
+}

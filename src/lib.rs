@@ -1,0 +1,22 @@
+//! A batch engine for games of chance: exact solvers and fast Monte Carlo, from a TOML file to CSVs.
+//!
+//! Most people want the `simrun` program. The library lets you add a game of your own: implement
+//! [`Settings`] and [`Study`], and [`main_for`] gives it the whole command line, with sweeps,
+//! threads, stopping rules and reports. `examples/craps.rs` shows how.
+
+mod blackjack;
+mod cli;
+mod config;
+mod engine;
+mod report;
+mod run;
+mod stats;
+mod table;
+#[cfg(test)]
+mod testing;
+
+pub use cli::{main, main_for};
+pub use config::{Reader, Settings};
+pub use engine::{Block, Findings, Generator, Shown, Study, Tally};
+pub use stats::{Estimate, HeadlineSums, UnitSums};
+pub use table::{Cell, Figures, Table};

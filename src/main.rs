@@ -1,0 +1,5 @@
+//! The `simrun` program.
+
+fn main() -> std::process::ExitCode {
+    simrun::main()
+}

@@ -1,0 +1,52 @@
+//! One run of one study: joins the config, the engine and the report.
+
+mod limits;
+mod results;
+
+use serde_json::{Map, Value as Json};
+
+pub(crate) use results::{Summary, Unfinished};
+
+use crate::config::{Document, InputError, Labels, Reader, Settings, Variants};
+use crate::engine::{Plan, Study, Variant};
+
+/// A config whose every variant has been validated.
+pub(crate) struct Run<S: Study> {
+    pub name: String,
+    pub labels: Labels,
+    pub plan: Plan<S>,
+    /// The config with its defaults filled in.
+    pub resolved: Map<String, Json>,
+    pub warnings: Vec<String>,
+    headline_columns: [&'static str; 4],
+}
+
+impl<S: Study<Settings: Settings>> Run<S> {
+    pub fn new(document: &Document) -> Result<Self, InputError> {
+        let read = |reader: &mut Reader| Variant::<S> {
+            seed: reader
+                .read_or("seed", 1, |value| value.integer(0..=i64::MAX).map(i64::unsigned_abs)),
+            limits: limits::read::<S>(reader),
+            settings: S::Settings::read(reader),
+        };
+        let name = document.name()?;
+        let Variants { settings, labels, baseline, resolved, warnings } =
+            Variants::expand(document, read)?;
+        let about = [
+            ("game", S::GAME),
+            ("study", S::NAME),
+            ("name", &name),
+            ("baseline", &labels.names[baseline]),
+        ];
+        let about = about.map(|(key, text)| (key.to_owned(), text.into()));
+        let resolved = about.into_iter().chain(resolved).collect();
+        Ok(Self {
+            name,
+            labels,
+            plan: Plan::new(settings, baseline),
+            resolved,
+            warnings,
+            headline_columns: results::headline_columns::<S>(),
+        })
+    }
+}

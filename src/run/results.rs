@@ -1,0 +1,189 @@
+//! Reads the results of a run from its ledger, and lays them out as tables.
+
+use std::io;
+
+use rayon::prelude::*;
+
+use super::Run;
+use crate::engine::{Findings, Ledger, Outcome, Stop, Study, work_unit};
+use crate::report::{CsvFiles, CsvRows};
+use crate::stats::Estimate;
+use crate::table::{Cell, Figures, Table};
+
+/// Variants whose rows are in memory at once. A large sweep's tables would not all fit.
+const VARIANTS_AT_ONCE: usize = 256;
+
+/// Why a variant that has not met its limits has no more results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unfinished {
+    Running,
+    Interrupted,
+    /// The run is over, so only the clock can have stopped it.
+    OutOfTime,
+}
+
+/// The figures of `summary.csv`, without the variants' names and settings.
+pub(crate) struct Summary {
+    pub columns: Vec<&'static str>,
+    rows: Vec<Figures>,
+}
+
+impl Summary {
+    fn new(rows: Vec<Figures>) -> Self {
+        // Some variants have figures that others lack. Each goes after its neighbour.
+        let mut columns = Vec::new();
+        for row in &rows {
+            let mut next = 0;
+            for (name, _) in row {
+                let known =
+                    (next..columns.len()).chain(0..next).find(|&place| columns[place] == *name);
+                if known.is_none() {
+                    columns.insert(next, *name);
+                }
+                next = known.unwrap_or(next) + 1;
+            }
+        }
+        Self { columns, rows }
+    }
+
+    pub fn cell(&self, variant: usize, column: &str) -> &Cell {
+        self.rows[variant]
+            .iter()
+            .find(|(name, _)| *name == column)
+            .map_or(&Cell::Empty, |(_, cell)| cell)
+    }
+}
+
+/// The columns of the headline: its value, its standard error, and the ends of its interval.
+pub(super) fn headline_columns<S: Study>() -> [&'static str; 4] {
+    // Leaked once for each run, so that every row can name its figures without a copy.
+    ["", "_se", "_low", "_high"].map(|suffix| &*format!("{}{suffix}", S::HEADLINE).leak())
+}
+
+fn headline_cells(headline: Option<Estimate>) -> [Cell; 4] {
+    let cells = headline.map(|each| {
+        [each.value, each.standard_error, each.interval().0, each.interval().1].map(Cell::from)
+    });
+    cells.unwrap_or_default()
+}
+
+fn stopped_by<S: Study>(stop: Option<Stop>, unfinished: Unfinished) -> &'static str {
+    match (stop, unfinished) {
+        (Some(Stop::ExactOnly), _) => "exact_only",
+        (Some(Stop::Work), _) => work_unit::<S>(),
+        (Some(Stop::TargetError), _) => "target_error",
+        (Some(Stop::TargetRelativeError), _) => "target_relative_error",
+        (Some(Stop::NoHeadline), _) => "no_headline",
+        (None, Unfinished::Running) => "running",
+        (None, Unfinished::Interrupted) => "interrupted",
+        (None, Unfinished::OutOfTime) => "max_time",
+    }
+}
+
+/// What the ledger has on one variant.
+struct Known<S: Study> {
+    variant: usize,
+    analysis: Option<S::Analysis>,
+    outcome: Outcome<S>,
+}
+
+impl<S: Study> Run<S> {
+    fn known(&self, variant: usize, ledger: &Ledger) -> Known<S> {
+        Known {
+            variant,
+            analysis: self.plan.analysis(variant, ledger),
+            outcome: self.plan.outcome(variant, ledger),
+        }
+    }
+
+    fn findings<'a>(&'a self, known: &'a Known<S>) -> Option<Findings<'a, S>> {
+        Some(Findings::new(
+            &self.plan.variants[known.variant].settings,
+            known.analysis.as_ref()?,
+            &known.outcome.tally,
+        ))
+    }
+
+    pub fn summary(&self, ledger: &Ledger, unfinished: Unfinished) -> Summary {
+        let baseline = self.known(self.plan.baseline, ledger);
+        let row = |variant: usize| {
+            let known = self.known(variant, ledger);
+            let (findings, standing) = (self.findings(&known), known.outcome.standing());
+            // The baseline is not read twice, since it may have grown meanwhile.
+            let own = if variant == baseline.variant { &known } else { &baseline };
+            let difference = self.plan.difference(variant, &known.outcome, &own.outcome);
+            let both = findings.as_ref().zip(self.findings(&baseline));
+            let mut row = both
+                .map(|(variant, baseline)| S::exact_figures(variant, &baseline))
+                .unwrap_or_default();
+            row.push((work_unit::<S>(), standing.work.into()));
+            row.extend(self.headline_columns.into_iter().zip(headline_cells(standing.headline)));
+            row.extend(findings.iter().flat_map(S::simulated_figures));
+            row.extend([
+                ("diff", difference.map(|difference| difference.value).into()),
+                ("diff_se", difference.map(|difference| difference.standard_error).into()),
+                (
+                    "stopped_by",
+                    stopped_by::<S>(known.outcome.stop.filter(|_| findings.is_some()), unfinished)
+                        .into(),
+                ),
+            ]);
+            row.shrink_to_fit();
+            row
+        };
+        Summary::new((0..self.plan.variants.len()).into_par_iter().map(row).collect())
+    }
+
+    pub fn write_summary(&self, summary: &Summary, files: &mut CsvFiles) -> io::Result<()> {
+        let taken = [&["variant"][..], &summary.columns].concat();
+        let settings = self.labels.keys.iter().map(|key| self.labels.column(key, &taken));
+        let columns: Vec<&str> = settings.chain(summary.columns.iter().copied()).collect();
+        self.write_rows(files, |variant| {
+            let figures = summary.columns.iter().map(|column| summary.cell(variant, column));
+            let row = (
+                self.labels.names[variant].as_str(),
+                self.labels.values[variant].iter().chain(figures),
+            );
+            vec![CsvRows::new("summary", &columns, [row].into_iter())]
+        })
+    }
+
+    /// Writes `convergence.csv` and the study's own tables.
+    pub fn write_details(&self, ledger: &Ledger, files: &mut CsvFiles) -> io::Result<()> {
+        self.write_rows(files, |variant| {
+            let known = self.known(variant, ledger);
+            let mut convergence = Table::new(
+                "convergence",
+                [work_unit::<S>()].into_iter().chain(self.headline_columns),
+            );
+            for standing in known.outcome.convergence() {
+                convergence.push(
+                    [standing.work.into()].into_iter().chain(headline_cells(standing.headline)),
+                );
+            }
+            let tables = [convergence]
+                .into_iter()
+                .chain(self.findings(&known).iter().flat_map(S::tables).collect::<Vec<_>>());
+            tables.map(|table| CsvRows::of_table(&self.labels.names[variant], &table)).collect()
+        })
+    }
+
+    fn write_rows(
+        &self,
+        files: &mut CsvFiles,
+        rows_of: impl Fn(usize) -> Vec<CsvRows> + Sync,
+    ) -> io::Result<()> {
+        let variants = self.plan.variants.len();
+        (0..variants).step_by(VARIANTS_AT_ONCE).try_for_each(|first| {
+            let chunk = first..variants.min(first + VARIANTS_AT_ONCE);
+            let rows: Vec<Vec<CsvRows>> = chunk.into_par_iter().map(&rows_of).collect();
+            rows.iter().flatten().try_for_each(|rows| files.append(rows))
+        })
+    }
+
+    /// What the study shows of the only variant of a run.
+    pub fn close_up(&self, ledger: &Ledger) -> Option<String> {
+        let only = (self.plan.variants.len() == 1).then(|| self.known(0, ledger))?;
+        S::close_up(&self.findings(&only)?)
+    }
+}

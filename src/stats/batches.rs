@@ -1,0 +1,69 @@
+//! Pairs two variants that played the same random streams, without keeping every block.
+
+use serde::{Deserialize, Serialize};
+
+/// Block `b` goes to batch `b mod BATCHES`.
+pub(crate) const BATCHES: usize = 32;
+
+/// The few sums from which a study's headline figure follows. Unused ones are zero.
+pub type HeadlineSums = [i64; 4];
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Batches([HeadlineSums; BATCHES]);
+
+fn add(sums: &mut HeadlineSums, more: &HeadlineSums) {
+    sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+}
+
+impl Batches {
+    pub fn add_block(&mut self, block: u64, sums: &HeadlineSums) {
+        add(&mut self.0[(block % BATCHES as u64) as usize], sums);
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.0.iter_mut().zip(&other.0).for_each(|(sums, more)| add(sums, more));
+    }
+
+    /// The headline with each batch left out in turn.
+    pub fn jackknife(&self, headline: impl Fn(&HeadlineSums) -> f64) -> Jackknife {
+        let mut total = HeadlineSums::default();
+        self.0.iter().for_each(|sums| add(&mut total, sums));
+        Jackknife(self.0.map(|sums| headline(&std::array::from_fn(|i| total[i] - sums[i]))))
+    }
+}
+
+/// Leave-one-batch-out values of an estimate. They serve for any smooth function of the sums.
+pub(crate) struct Jackknife([f64; BATCHES]);
+
+impl Jackknife {
+    /// The variance of this estimate less another one made from the same blocks.
+    pub fn variance_of_difference(&self, other: &Self) -> f64 {
+        let differences: [f64; BATCHES] = std::array::from_fn(|i| self.0[i] - other.0[i]);
+        let batches = BATCHES as f64;
+        let mean = differences.iter().sum::<f64>() / batches;
+        let squares: f64 = differences.iter().map(|value| (value - mean) * (value - mean)).sum();
+        squares * (batches - 1.0) / batches
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn mean_of(value: impl Fn(i64) -> i64) -> Jackknife {
+        let mut batches = Batches::default();
+        (0..32).for_each(|block| batches.add_block(block, &[1, value(block as i64), 0, 0]));
+        batches.jackknife(|sums| sums[1] as f64 / sums[0] as f64)
+    }
+
+    #[test]
+    fn shared_noise_cancels_and_the_rest_remains() {
+        let noise = |block: i64| block * block % 17;
+        let shifted = mean_of(|block| noise(block) + 5);
+        assert!(shifted.variance_of_difference(&mean_of(noise)) < 1e-24);
+
+        // Differences of +1 and -1 in turn have a sample variance of 32/31.
+        let wobbling = mean_of(|block| noise(block) + block % 2 * 2 - 1);
+        assert!((wobbling.variance_of_difference(&mean_of(noise)) - 1.0 / 31.0).abs() < 1e-12);
+    }
+}

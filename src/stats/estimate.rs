@@ -1,0 +1,69 @@
+//! A simulated figure with its standard error and interval.
+
+/// The 97.5th percentile of the standard normal distribution.
+const NORMAL_QUANTILE: f64 = 1.959_963_984_540_054;
+
+/// A simulated figure and how far to trust it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The best guess.
+    pub value: f64,
+    /// The standard deviation of `value` from one seed to another.
+    pub standard_error: f64,
+    /// How many independent units the standard error rests on.
+    pub units: u64,
+}
+
+impl Estimate {
+    /// An estimate whose standard error was measured on `units` independent units.
+    pub fn new(value: f64, standard_error: f64, units: u64) -> Self {
+        Self { value, standard_error, units }
+    }
+
+    /// The ends of the 95% confidence interval, by Student's t.
+    pub fn interval(&self) -> (f64, f64) {
+        let margin = student_quantile(self.units.saturating_sub(1)) * self.standard_error;
+        (self.value - margin, self.value + margin)
+    }
+}
+
+/// The 97.5th percentile of Student's t, by its series in 1/degrees (Abramowitz and Stegun 26.7.5).
+///
+/// Good to 1e-7 from 31 degrees of freedom, the fewest that a run has. Unlike a library's
+/// quantile it calls no `exp` or `ln`, whose last digit differs between platforms.
+fn student_quantile(degrees_of_freedom: u64) -> f64 {
+    let z = NORMAL_QUANTILE;
+    let polynomial =
+        |coefficients: &[f64]| z * coefficients.iter().fold(0.0, |sum, next| sum * z * z + next);
+    let terms = [
+        polynomial(&[79.0, 776.0, 1482.0, -1920.0, -945.0]) / 92160.0,
+        polynomial(&[3.0, 19.0, 17.0, -15.0]) / 384.0,
+        polynomial(&[5.0, 16.0, 3.0]) / 96.0,
+        polynomial(&[1.0, 1.0]) / 4.0,
+    ];
+    z + terms.iter().fold(0.0, |sum, term| (sum + term) / degrees_of_freedom as f64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quantiles_match_published_tables() {
+        for (degrees, expected) in [
+            (31, 2.039_513_446),
+            (60, 2.000_297_822),
+            (1000, 1.962_339_081),
+            (u64::MAX, 1.959_963_985),
+        ] {
+            assert!((student_quantile(degrees) - expected).abs() < 1e-7, "{degrees} degrees");
+        }
+    }
+
+    #[test]
+    fn the_interval_is_centred_and_wider_on_few_units() {
+        let (low, high) = Estimate::new(10.0, 1.0, 32).interval();
+        assert!((low - 7.960_486_6).abs() < 1e-6 && (high - 12.039_513_4).abs() < 1e-6);
+    }
+}

@@ -1,0 +1,10 @@
+//! Mergeable integer tallies, and the estimates and intervals that follow from them.
+
+mod batches;
+mod estimate;
+mod unit_sums;
+
+pub use batches::HeadlineSums;
+pub(crate) use batches::{BATCHES, Batches};
+pub use estimate::Estimate;
+pub use unit_sums::UnitSums;

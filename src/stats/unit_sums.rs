@@ -1,0 +1,132 @@
+//! Sums over independent units, and the ratio estimator.
+
+use serde::{Deserialize, Serialize};
+
+use super::Estimate;
+
+/// Sums and cross products of a few integer measures, over independent units.
+///
+/// Rounds from one shoe are not independent, and shoes differ in length. So a unit (some whole
+/// shoes, or games) reports its measures together, the first being its amount of work, and figures
+/// per round come from the ratio estimator. Integers merge exactly, in any order.
+///
+/// ```
+/// let mut sums = simrun::UnitSums::default();
+/// // (rounds, winnings) of three shoes
+/// sums.add_units(&[[40, 2], [44, -6], [36, 1]]);
+/// assert_eq!(sums.per_work(&[0.0, 1.0]).unwrap().value, -3.0 / 120.0);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnitSums {
+    units: u64,
+    sums: Vec<i64>,
+    /// The lower triangle of the matrix of products, row by row.
+    products: Vec<i128>,
+}
+
+/// The cells of a lower triangle, row by row.
+fn triangle(size: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..size).flat_map(|row| (0..=row).map(move |column| (row, column)))
+}
+
+impl UnitSums {
+    /// Adds units, each a list of measures that starts with its amount of work.
+    pub fn add_units<const MEASURES: usize>(&mut self, units: &[[i64; MEASURES]]) {
+        let product = |(row, column): (usize, usize)| {
+            units.iter().map(|unit| i128::from(unit[row]) * i128::from(unit[column])).sum()
+        };
+        self.merge(&Self {
+            units: units.len() as u64,
+            sums: (0..MEASURES)
+                .map(|measure| units.iter().map(|unit| unit[measure]).sum())
+                .collect(),
+            products: triangle(MEASURES).map(product).collect(),
+        });
+    }
+
+    /// Adds the units of `other`.
+    pub fn merge(&mut self, other: &Self) {
+        fn add<T: Copy + Default + std::ops::AddAssign>(sums: &mut Vec<T>, more: &[T]) {
+            sums.resize(sums.len().max(more.len()), T::default());
+            sums.iter_mut().zip(more).for_each(|(sum, &more)| *sum += more);
+        }
+        self.units += other.units;
+        add(&mut self.sums, &other.sums);
+        add(&mut self.products, &other.products);
+    }
+
+    /// The total amount of work.
+    pub fn work(&self) -> u64 {
+        self.sum(0).try_into().unwrap_or(0)
+    }
+
+    /// The sum of one measure over all units.
+    pub fn sum(&self, measure: usize) -> i64 {
+        self.sums.get(measure).copied().unwrap_or(0)
+    }
+
+    /// Estimates a weighted sum of the measures per unit of work. Missing weights are zero.
+    ///
+    /// `None` with fewer than two units, or with no work.
+    pub fn per_work(&self, weights: &[f64]) -> Option<Estimate> {
+        if self.units < 2 || self.sum(0) <= 0 {
+            return None;
+        }
+        let work = self.sum(0) as f64;
+        let total: f64 =
+            weights.iter().zip(&self.sums).map(|(weight, &sum)| weight * sum as f64).sum();
+        let value = total / work;
+
+        // A unit's residual is its weighted sum less `value` times its work.
+        let residual_weight = |measure: usize| {
+            weights.get(measure).unwrap_or(&0.0) - if measure == 0 { value } else { 0.0 }
+        };
+        let squared_residuals: f64 = triangle(self.sums.len())
+            .zip(&self.products)
+            .map(|((row, column), &product)| {
+                let copies = if row == column { 1.0 } else { 2.0 };
+                copies * residual_weight(row) * residual_weight(column) * product as f64
+            })
+            .sum();
+        let units = self.units as f64;
+        let standard_error = (squared_residuals.max(0.0) * units / (units - 1.0)).sqrt() / work;
+        Some(Estimate::new(value, standard_error, self.units))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sums_of<const MEASURES: usize>(units: &[[i64; MEASURES]]) -> UnitSums {
+        let mut sums = UnitSums::default();
+        sums.add_units(units);
+        sums
+    }
+
+    #[test]
+    fn equal_units_give_the_textbook_error_of_a_mean() {
+        let estimate = sums_of(&[[1, 2], [1, 4], [1, 9]]).per_work(&[0.0, 1.0]).unwrap();
+        assert_eq!(estimate.value, 5.0);
+        assert!((estimate.standard_error - (13.0_f64 / 3.0).sqrt()).abs() < 1e-12);
+    }
+
+    #[test]
+    fn units_of_different_sizes_with_one_ratio_have_no_error() {
+        let estimate = sums_of(&[[2, 1, 1], [10, 0, 10], [6, 6, 0]]).per_work(&[0.0, 0.5, 0.5]);
+        assert_eq!(estimate, Some(Estimate::new(0.5, 0.0, 3)));
+    }
+
+    #[test]
+    fn merging_equals_adding_all_at_once() {
+        let mut merged = sums_of(&[[3, -1]]);
+        merged.merge(&UnitSums::default());
+        merged.merge(&sums_of(&[[5, 2], [4, 4]]));
+        assert_eq!(merged, sums_of(&[[5, 2], [3, -1], [4, 4]]));
+    }
+
+    #[test]
+    fn one_unit_gives_no_estimate() {
+        assert_eq!(sums_of(&[[3, -1]]).per_work(&[0.0, 1.0]), None);
+    }
+}
