@@ -2,12 +2,13 @@
 //!
 //! Most people want the `simrun` program. The library lets you add a game of your own: implement
 //! [`Settings`] and [`Study`], and [`main_for`] gives it the whole command line, with sweeps,
-//! threads, stopping rules and reports. `examples/craps.rs` shows how.
+//! threads, stopping rules, resume, shards and reports. `examples/craps.rs` shows how.
 
 mod blackjack;
 mod cli;
 mod config;
 mod engine;
+mod files;
 mod report;
 mod run;
 mod stats;

@@ -1,18 +1,88 @@
-//! The flags.
+//! The commands and flags.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
-use clap::{Parser, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use crate::config::{Complaint, InputError};
-use crate::engine::Backend;
+use crate::engine::{Backend, Shard};
 
 const MOST_THREADS: i64 = 4096;
+const MOST_SHARDS: u32 = 100_000;
+
+const EXAMPLES: &str = "\
+Examples:
+  simrun configs/bj_first.toml
+  simrun configs/bj_rules.toml --dry-run
+  simrun configs/bj_first.toml --set rules.decks=2 --set rules.surrender=late
+  simrun configs/bj_first.toml --set 'sweep.rules.decks=[1, 2, 6]' --out decks
+  simrun slurm configs/bj_overnight.toml --shards 16 -- --cpus-per-task=8
+
+A run that is stopped goes on from where it was when you give the same command again.";
 
 /// Compares rule variants of games of chance, exactly and by simulation: from a TOML file to CSVs.
 #[derive(Parser)]
-#[command(version, arg_required_else_help = true, after_help = EXAMPLES)]
-pub(super) struct Arguments {
+#[command(version, after_help = EXAMPLES)]
+#[command(
+    arg_required_else_help = true,
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    target: Option<Target>,
+    #[command(flatten)]
+    machine: Machine,
+    #[command(flatten)]
+    mode: Mode,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    #[command(skip)]
+    Run { target: Target, machine: Machine, mode: Mode },
+    /// Writes the results of a run that was done in shards
+    Merge {
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        machine: Machine,
+    },
+    /// Submits a run to Slurm, as a job array and a merge job that waits for it
+    Slurm {
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        submission: Submission,
+    },
+}
+
+impl Command {
+    /// Exits with status 2 if the arguments are wrong.
+    pub fn from_arguments() -> Self {
+        let Arguments { command, target, machine, mode } = Arguments::parse();
+        command.unwrap_or_else(|| Self::Run {
+            target: target.expect("clap demands a config"),
+            machine,
+            mode,
+        })
+    }
+
+    pub fn target(&self) -> &Target {
+        match self {
+            Self::Run { target, .. } | Self::Merge { target, .. } | Self::Slurm { target, .. } => {
+                target
+            }
+        }
+    }
+}
+
+/// What to run, and where to put it.
+#[derive(Args)]
+pub(super) struct Target {
     /// The TOML file that describes the run
     pub config: PathBuf,
 
@@ -24,29 +94,71 @@ pub(super) struct Arguments {
     #[arg(long = "set", value_name = "KEY=VALUE")]
     pub assignments: Vec<String>,
 
+    /// Prints nothing but warnings and errors
+    #[arg(long, short)]
+    pub quiet: bool,
+}
+
+impl Target {
+    pub fn results_folder(&self, run_name: &str) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| Path::new("results").join(run_name))
+    }
+}
+
+/// What to run it on. It has no effect on the results.
+#[derive(Args)]
+pub(super) struct Machine {
     /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MOST_THREADS))]
     pub threads: Option<u16>,
 
     /// Which instructions simulate; all give the same results
     #[arg(long, value_enum, default_value_t = BackendChoice::Auto)]
     pub backend: BackendChoice,
+}
 
-    /// Prints nothing but warnings and errors
-    #[arg(long, short)]
-    pub quiet: bool,
-
+#[derive(Args, Default)]
+pub(super) struct Mode {
     /// Checks the config and lists its variants, and runs nothing
     #[arg(long)]
     pub dry_run: bool,
+
+    /// Discards the stored work and starts over
+    #[arg(long)]
+    pub fresh: bool,
+
+    /// Does only share I of N, counted from 0; `simrun merge` then writes the results
+    #[arg(long, value_name = "I/N", value_parser = parse_shard)]
+    pub shard: Option<Shard>,
 }
 
-const EXAMPLES: &str = "\
-Examples:
-  simrun configs/bj_first.toml
-  simrun configs/bj_rules.toml --dry-run
-  simrun configs/bj_first.toml --set rules.decks=2 --set rules.surrender=late
-  simrun configs/bj_first.toml --set 'sweep.rules.decks=[1, 2, 6]' --out decks";
+#[derive(Args)]
+pub(super) struct Submission {
+    /// How many tasks share the work
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_SHARDS)))]
+    pub shards: u32,
+
+    /// Prints the scripts, and submits nothing
+    #[arg(long)]
+    pub dry_run: bool,
+
+    /// Options for sbatch, given to both jobs
+    #[arg(last = true, value_name = "SBATCH_ARGS")]
+    pub sbatch_arguments: Vec<OsString>,
+}
+
+fn parse_shard(text: &str) -> Result<Shard, String> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    match numbers {
+        Some((index, count @ 1..=MOST_SHARDS)) if index < count => Ok(Shard { index, count }),
+        Some((_, count @ 1..=MOST_SHARDS)) => {
+            Err(format!("shards count from 0, so the last is {}/{count}", count - 1))
+        }
+        _ => Err(format!("write I/N, such as 0/8, with N from 1 to {MOST_SHARDS}")),
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum BackendChoice {

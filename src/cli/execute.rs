@@ -1,70 +1,197 @@
-//! One run from start to finish: validate, work, write, show.
+//! One command from start to finish: validate, open the folder, work, write, show.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::{Duration, Instant};
+use std::sync::atomic::Ordering;
+use std::time::Instant;
 
-use serde_json::json;
-
-use super::arguments::Arguments;
-use super::console::Console;
+use super::arguments::{Command, Machine, Mode, Target};
 use super::meter::Meter;
-use super::{Failure, overview};
+use super::overview::{self, plural};
+use super::publish::{Publisher, possible_files};
+use super::supervise::supervise;
+use super::{Console, Failure, Signals, slurm};
 use crate::config::{Complaint, Document, Settings};
-use crate::engine::{Ledger, Progress, Scheduler, Study, work_unit};
-use crate::report::{CsvFiles, Folder};
-use crate::run::{Run, Unfinished};
+use crate::engine::{
+    Backend, Ledger, MissingShards, Progress, Scheduler, Shard, ShardState, Store, Study, work_unit,
+};
+use crate::report::{Folder, count};
+use crate::run::Run;
 
 pub(super) fn execute<S: Study<Settings: Settings>>(
+    command: &Command,
     document: &Document,
-    arguments: &Arguments,
     console: &Console,
+    signals: &Signals,
 ) -> Result<(), Failure> {
     let start = Instant::now();
-    let backend = arguments.backend.resolve()?;
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(arguments.threads.unwrap_or(0).into())
-        .build_global()
-        .unwrap();
+    let backend = match command {
+        Command::Run { machine, .. } | Command::Merge { machine, .. } => start_machine(machine)?,
+        Command::Slurm { .. } => Backend::SCALAR,
+    };
     let run = Run::<S>::new(document)?;
     run.warnings.iter().for_each(|warning| console.warn(warning));
-    if arguments.dry_run {
-        console.print(overview::listing(&run));
-        return Ok(());
+    let target = command.target();
+    let path = target.results_folder(&run.name);
+    let session = Session { run: &run, target, path: &path, console, signals, backend, start };
+    match command {
+        Command::Run { mode, .. } if mode.dry_run => {
+            console.print(overview::listing(&run));
+            console.say(format_args!(
+                "{}. Nothing was run.",
+                plural(run.plan.variants.len(), "variant")
+            ));
+            Ok(())
+        }
+        Command::Run { mode, .. } => session.work(mode, false),
+        Command::Merge { .. } if !path.join(Store::FOLDER).exists() => {
+            Err(Failure::of_merge(&path, &MissingShards::default()))
+        }
+        Command::Merge { .. } => session.work(&Mode::default(), true),
+        Command::Slurm { submission, .. } => {
+            session.refuse_foreign_files()?;
+            slurm::submit(target, submission, &run.name, console)
+        }
     }
-    let path = arguments.out.clone().unwrap_or_else(|| Path::new("results").join(&run.name));
-    let folder = Folder::open(&path).map_err(|error| {
-        Complaint::new(format!("cannot write to {}: {error}", path.display())).nowhere()
-    })?;
-    let (ledger, progress, halt) = (Ledger::default(), Progress::default(), AtomicBool::new(false));
-    std::thread::scope(|scope| {
-        let (running, ended) = channel::<()>();
-        scope.spawn(|| {
-            let _running = running;
-            Scheduler {
-                plan: &run.plan,
+}
+
+fn start_machine(machine: &Machine) -> Result<Backend, Failure> {
+    let backend = machine.backend.resolve()?;
+    // With 0, rayon takes one thread for each core that the process may use.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(machine.threads.unwrap_or(0).into());
+    let no_threads = |error| {
+        Complaint::new(format!("cannot start the threads: {error}"))
+            .help("try fewer --threads")
+            .nowhere()
+    };
+    pool.build_global().map_err(no_threads)?;
+    Ok(backend)
+}
+
+struct Session<'a, S: Study> {
+    run: &'a Run<S>,
+    target: &'a Target,
+    /// The results folder.
+    path: &'a Path,
+    console: &'a Console,
+    signals: &'a Signals,
+    backend: Backend,
+    start: Instant,
+}
+
+impl<S: Study> Session<'_, S> {
+    fn refuse_foreign_files(&self) -> Result<(), Failure> {
+        let foreign =
+            Folder::find_foreign(self.path, &self.path.join(Store::FOLDER), &possible_files::<S>());
+        match foreign.map_err(|error| Failure::unusable(self.path, &error))? {
+            None => Ok(()),
+            Some(file) => {
+                let complaint = Complaint::new(format!(
+                    "simrun did not write {}, and will not overwrite it",
+                    file.display()
+                ));
+                Err(complaint.help("move it, or choose another folder with --out").nowhere().into())
+            }
+        }
+    }
+
+    fn work(&self, mode: &Mode, merging: bool) -> Result<(), Failure> {
+        let Self { run, path, console, backend, start, .. } = *self;
+        let workshop = path.join(Store::FOLDER);
+        self.refuse_foreign_files()?;
+        let (mut store, ledger) = Store::open(&workshop, mode.shard, mode.fresh)
+            .map_err(|error| Failure::of_store(path, error))?;
+        store.warnings.iter().for_each(|warning| console.warn(warning));
+        let shards = merging
+            .then(|| run.plan.check_shards(&ledger))
+            .transpose()
+            .map_err(|missing| Failure::of_merge(path, &missing))?;
+
+        let (progress, warn) = (Progress::default(), |warning| console.warn(warning));
+        let folder = mode.shard.is_none().then(|| Folder::open(path, &workshop, &warn)).transpose();
+        let mut publisher =
+            folder.map_err(|error| Failure::unusable(path, &error))?.map(|folder| Publisher {
+                run,
                 ledger: &ledger,
                 progress: &progress,
+                folder,
+                config_path: self.target.config.display().to_string(),
                 backend,
-                halt: &halt,
+                threads: rayon::current_num_threads(),
                 start,
-            }
-            .run();
-        });
-        let mut meter = Meter::new(console, work_unit::<S>(), start, None);
-        while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
-            meter.show(&progress.status());
+            });
+        self.announce(mode, merging, &ledger);
+
+        let halt = self.signals.defer();
+        let scheduler = Scheduler {
+            plan: &run.plan,
+            ledger: &ledger,
+            progress: &progress,
+            backend,
+            halt,
+            shard: mode.shard.unwrap_or(Shard::WHOLE),
+            start: Some(start).filter(|_| shards != Some(ShardState::OutOfTime)),
+        };
+        let meter = Meter::new(console, work_unit::<S>(), start, run.plan.max_time());
+        let unwritten = |error| Failure::unwritten(path, &error);
+        supervise(&scheduler, &mut store, publisher.as_mut(), meter).map_err(unwritten)?;
+        let published = publisher
+            .map(|mut publisher| publisher.publish_final(halt))
+            .transpose()
+            .map_err(unwritten)?;
+        if halt.load(Ordering::SeqCst) {
+            return Err(Failure::Interrupted);
         }
-    });
-    let summary = run.summary(&ledger, Unfinished::OutOfTime);
-    let mut files = CsvFiles::new(&folder);
-    run.write_summary(&summary, &mut files)
-        .and_then(|()| run.write_details(&ledger, &mut files))
-        .and_then(|()| folder.publish(files.into_drafts()))
-        .map_err(|error| Failure::WhileRunning(error.to_string()))?;
-    run.close_up(&ledger).inspect(|text| console.print(text));
-    console.print(overview::results_table(&run, &summary));
-    overview::notes(&run).iter().for_each(|note| console.print(note));
-    Ok(())
+
+        let effort = overview::effort::<S>(progress.status().played, start.elapsed());
+        let Some(published) = published else {
+            let Shard { index, count } = scheduler.shard;
+            console.print(format_args!("Shard {index}/{count} is done{effort}. Once all are, `simrun merge` writes the results."));
+            return Ok(());
+        };
+        overview::warnings(run, &published.summary)
+            .iter()
+            .for_each(|warning| console.warn(warning));
+        console.print(overview::results(run, &ledger, &published.summary));
+        if !published.held_open.is_empty() {
+            return Err(Failure::WhileRunning(format!(
+                "could not replace {} in {}\nAll the work is stored. Close what holds them open, and give the same command again.",
+                published.held_open.join(", "),
+                path.display()
+            )));
+        }
+        console.print(format_args!(
+            "\nDone{effort}. The results are in {}:\n  {}",
+            path.display(),
+            published.files.join("  ")
+        ));
+        Ok(())
+    }
+
+    fn announce(&self, mode: &Mode, merging: bool, ledger: &Ledger) {
+        let Self { run, console, .. } = *self;
+        let variants = plural(run.plan.variants.len(), "variant");
+        let shard = mode
+            .shard
+            .map(|Shard { index, count }| format!(", shard {index}/{count}"))
+            .unwrap_or_default();
+        let threads = plural(rayon::current_num_threads(), "thread");
+        let backend = run.backend_that_plays(self.backend).name();
+        console.say(format_args!(
+            "{}: {} {}, {variants}{shard}, on {threads} ({backend})",
+            run.name,
+            S::GAME,
+            S::NAME
+        ));
+        if !merging && let Some(stored) = run.plan.stored(ledger) {
+            let work = if stored.work > 0.0 {
+                format!(", {} {} in all", count(stored.work), work_unit::<S>())
+            } else {
+                String::new()
+            };
+            console.say(format_args!(
+                "Resuming from stored work: {} of {variants} finished{work}. --fresh starts over.",
+                stored.finished
+            ));
+        }
+    }
 }

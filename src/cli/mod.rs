@@ -3,20 +3,24 @@
 mod arguments;
 mod console;
 mod execute;
+mod failure;
 mod meter;
 mod overview;
+mod publish;
+mod signals;
+mod slurm;
+mod supervise;
 
-use std::fmt;
 use std::process::ExitCode;
 
-use clap::Parser;
-
-use arguments::Arguments;
+use arguments::Command;
 use console::Console;
+use failure::Failure;
 
 use crate::blackjack::Edge;
-use crate::config::{Document, InputError, Settings};
+use crate::config::{Document, Settings};
 use crate::engine::Study;
+use signals::Signals;
 
 /// Runs the `simrun` command line on this process's arguments.
 pub fn main() -> ExitCode {
@@ -31,7 +35,7 @@ pub fn main_for<S: Study<Settings: Settings>>() -> ExitCode {
 /// A study that a config can name.
 struct Listed {
     names: (&'static str, &'static str),
-    execute: fn(&Document, &Arguments, &Console) -> Result<(), Failure>,
+    execute: fn(&Command, &Document, &Console, &Signals) -> Result<(), Failure>,
 }
 
 impl Listed {
@@ -41,52 +45,21 @@ impl Listed {
 }
 
 fn main_with(studies: &[Listed]) -> ExitCode {
-    let arguments = Arguments::parse();
-    let console = Console::new(arguments.quiet);
+    let command = Command::from_arguments();
+    let target = command.target();
+    let console = Console::new(target.quiet);
     let run = || {
-        let document = Document::load(&arguments.config, &arguments.assignments)?;
+        let signals = Signals::catch()
+            .map_err(|error| Failure::WhileRunning(format!("cannot catch signals: {error}")))?;
+        let document = Document::load(&target.config, &target.assignments)?;
         let names: Vec<_> = studies.iter().map(|study| study.names).collect();
-        (studies[document.choose_study(&names)?].execute)(&document, &arguments, &console)
+        (studies[document.choose_study(&names)?].execute)(&command, &document, &console, &signals)
     };
     match run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             console.report(&failure);
             ExitCode::from(failure.exit_status())
-        }
-    }
-}
-
-/// Why a command did not finish.
-enum Failure {
-    /// Found before anything was written.
-    BadInput(InputError),
-    WhileRunning(String),
-    Interrupted(String),
-}
-
-impl Failure {
-    fn exit_status(&self) -> u8 {
-        match self {
-            Self::WhileRunning(_) => 1,
-            Self::BadInput(_) => 2,
-            Self::Interrupted(_) => 130,
-        }
-    }
-}
-
-impl From<InputError> for Failure {
-    fn from(error: InputError) -> Self {
-        Self::BadInput(error)
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::BadInput(error) => error.fmt(formatter),
-            Self::WhileRunning(cause) => write!(formatter, "error: {cause}"),
-            Self::Interrupted(state) => write!(formatter, "Interrupted. {state}"),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! The results as the terminal shows them.
 
+use std::time::Duration;
+
 use crate::config::Labels;
-use crate::engine::{Shown, Study, work_unit};
+use crate::engine::{Ledger, Shown, Study, work_unit};
 use crate::report::{Align, TextColumn, count, text_table};
 use crate::run::{Run, Summary};
 
@@ -9,7 +11,13 @@ use crate::run::{Run, Summary};
 const MOST_ROWS: usize = 200;
 const TEXT_WIDTH: usize = 80;
 
-pub(super) fn results_table<S: Study>(run: &Run<S>, summary: &Summary) -> String {
+pub(super) fn results<S: Study>(run: &Run<S>, ledger: &Ledger, summary: &Summary) -> String {
+    let parts =
+        run.close_up(ledger).into_iter().chain([results_table(run, summary)]).chain(notes(run));
+    parts.collect::<Vec<_>>().join("\n\n")
+}
+
+fn results_table<S: Study>(run: &Run<S>, summary: &Summary) -> String {
     let variants = run.plan.variants.len();
     let rows = variants.min(MOST_ROWS);
     let column = |heading: &str, align, cell: &dyn Fn(usize) -> String| TextColumn {
@@ -81,7 +89,7 @@ fn figure(summary: &Summary, variant: usize, shown: &Shown) -> String {
 }
 
 /// What a reader of the simulated figures should know.
-pub(super) fn notes<S: Study>(run: &Run<S>) -> Vec<String> {
+fn notes<S: Study>(run: &Run<S>) -> Vec<String> {
     let mut notes = Vec::new();
     for variant in run.plan.variants.iter().filter(|variant| variant.limits.work > 0) {
         for note in ["± is one standard error."].into_iter().chain(S::notes(&variant.settings)) {
@@ -91,6 +99,44 @@ pub(super) fn notes<S: Study>(run: &Run<S>) -> Vec<String> {
         }
     }
     notes.into_iter().map(|note| textwrap::fill(note, TEXT_WIDTH)).collect()
+}
+
+/// Targets that were not met, with what to do about it.
+pub(super) fn warnings<S: Study>(run: &Run<S>, summary: &Summary) -> Vec<String> {
+    let causes = [
+        (
+            work_unit::<S>(),
+            format!("reached the cap before the target: raise `{}` to go on", S::WORK_KEY),
+        ),
+        (
+            "max_time",
+            "ran out of time before the target: give the same command to go on".to_owned(),
+        ),
+        ("no_headline", format!("stopped with no `{}` to hold to the target", S::HEADLINE)),
+    ];
+    let warning = |(stopped_by, cause): (&str, String)| {
+        let with_target = (0..run.plan.variants.len())
+            .filter(|&variant| run.plan.variants[variant].limits.has_target());
+        let stopped = with_target
+            .filter(|&variant| *summary.cell(variant, "stopped_by") == stopped_by.into())
+            .count();
+        (stopped > 0).then(|| format!("{} {cause}", plural(stopped, "variant")))
+    };
+    causes.into_iter().filter_map(warning).collect()
+}
+
+/// Such as " in 4.2s (1.20G rounds, 286M/s)".
+pub(super) fn effort<S: Study>(played: f64, elapsed: Duration) -> String {
+    let seconds = elapsed.as_secs_f64();
+    let time = match seconds {
+        ..60.0 => format!(" in {seconds:.1}s"),
+        _ => format!(" in {}", humantime::format_duration(Duration::from_secs(elapsed.as_secs()))),
+    };
+    if played > 0.0 {
+        format!("{time} ({} {}, {}/s)", count(played), work_unit::<S>(), count(played / seconds))
+    } else {
+        time
+    }
 }
 
 /// The variants of a dry run, one to a line.

@@ -26,7 +26,7 @@ pub(super) fn is_rung(blocks: u64) -> bool {
 }
 
 /// The first limit that is met stops the variant.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub(crate) struct Limits {
     pub work: u64,
     pub target_error: Option<f64>,

@@ -12,6 +12,8 @@ mod piece;
 mod plan;
 mod progress;
 mod schedule;
+mod shard;
+mod store;
 mod stream;
 mod study;
 #[cfg(test)]
@@ -27,6 +29,8 @@ pub(crate) use outcome::Outcome;
 pub(crate) use plan::{Plan, Variant};
 pub(crate) use progress::{Progress, Status};
 pub(crate) use schedule::Scheduler;
+pub(crate) use shard::{MissingShards, Shard, ShardState};
+pub(crate) use store::{Store, StoreError};
 pub use stream::{Block, Generator};
 pub(crate) use study::work_unit;
 pub use study::{Findings, Shown, Study, Tally};

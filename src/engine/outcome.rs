@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::limits::{FEWEST_BLOCKS, Standing, is_rung};
 use super::piece::Piece;
 use super::{Ledger, Plan, Stop, Study, Tally, Variant};
@@ -55,6 +57,14 @@ impl<S: Study> Outcome<S> {
     }
 }
 
+/// Sums over the variants of a plan.
+#[derive(Default, PartialEq)]
+pub(crate) struct Stored {
+    pub solved: usize,
+    pub finished: usize,
+    pub work: f64,
+}
+
 impl<S: Study> Plan<S> {
     pub fn analysis(&self, variant: usize, ledger: &Ledger) -> Option<S::Analysis> {
         ledger.analysis(self.analysis_keys[variant])
@@ -65,6 +75,28 @@ impl<S: Study> Plan<S> {
         Outcome::climb(&self.variants[variant], |blocks, _| {
             ledger.played(self.work_keys[variant], blocks)
         })
+    }
+
+    /// How much of the plan the ledger holds already. `None` if nothing.
+    pub fn stored(&self, ledger: &Ledger) -> Option<Stored> {
+        let of_variant = |variant: usize| {
+            let (solved, outcome) =
+                (self.analysis(variant, ledger).is_some(), self.outcome(variant, ledger));
+            let finished = solved && outcome.stop.is_some();
+            Stored {
+                solved: solved.into(),
+                finished: finished.into(),
+                work: outcome.standing().work as f64,
+            }
+        };
+        let variants = if ledger.is_empty() { 0..0 } else { 0..self.variants.len() };
+        let stored =
+            variants.into_par_iter().map(of_variant).reduce(Stored::default, |one, other| Stored {
+                solved: one.solved + other.solved,
+                finished: one.finished + other.finished,
+                work: one.work + other.work,
+            });
+        (stored != Stored::default()).then_some(stored)
     }
 
     /// A variant's headline less the baseline's.

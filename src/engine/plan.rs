@@ -1,5 +1,7 @@
 //! Works out which variants can share an analysis, and which can share their blocks.
 
+use std::time::Duration;
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
@@ -61,9 +63,20 @@ impl<S: Study> Plan<S> {
         self.jobs.is_empty()
     }
 
-    /// How many solves and how many simulations the variants come to.
-    pub fn distinct_tasks(&self) -> (usize, usize) {
-        (self.analyses.len(), self.jobs.len())
+    /// When the last variant's time is up, if every simulated one has a limit.
+    pub fn max_time(&self) -> Option<Duration> {
+        let mut limits =
+            self.jobs.iter().flatten().map(|&variant| self.variants[variant].limits.max_time);
+        limits.try_fold(Duration::ZERO, |longest, limit| Some(longest.max(limit?)))
+    }
+
+    /// Names all that the plan asks for, whatever the order and the names of its variants.
+    pub(super) fn key(&self) -> Key {
+        let keys = self.analysis_keys.iter().zip(&self.work_keys);
+        let digests = keys.zip(&self.variants).map(|(keys, variant)| {
+            xxh3_128(&postcard::to_stdvec(&(keys, variant.limits)).expect("limits are plain data"))
+        });
+        Key(digests.fold(0, u128::wrapping_add).to_le_bytes())
     }
 }
 

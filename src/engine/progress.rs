@@ -6,8 +6,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub(crate) struct Status {
     pub analyses: usize,
     pub analyses_done: usize,
-    pub jobs: usize,
-    pub jobs_done: usize,
+    pub(super) jobs: usize,
+    /// Whether any variant was stopped by the clock.
+    pub(super) ran_out_of_time: bool,
     /// Work done in this run.
     pub played: f64,
     /// The work that is left in the jobs that have a forecast, and how many those are.
@@ -40,8 +41,8 @@ impl Progress {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn forecast(&self, job: &mut WorkLeft, work_left: f64) {
-        let work_left = work_left.max(0.0);
+    pub(super) fn forecast(&self, job: &mut WorkLeft, work_left: Option<f64>) {
+        let Some(work_left) = work_left.map(|work| work.max(0.0)) else { return };
         let mut status = self.update();
         status.jobs_forecast += usize::from(job.0.is_none());
         status.forecast += work_left - job.0.replace(work_left).unwrap_or(0.0);
@@ -49,8 +50,6 @@ impl Progress {
 
     pub(super) fn add_played(&self, job: &mut WorkLeft, work: u64) {
         self.update().played += work as f64;
-        if let Some(work_left) = job.0 {
-            self.forecast(job, work_left - work as f64);
-        }
+        self.forecast(job, job.0.map(|work_left| work_left - work as f64));
     }
 }

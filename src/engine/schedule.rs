@@ -14,7 +14,10 @@ use super::ledger::Found;
 use super::limits::{FEWEST_BLOCKS, FINE_LADDER, Standing, next_rung};
 use super::piece::Piece;
 use super::progress::WorkLeft;
-use super::{Backend, Block, Ledger, Outcome, Plan, Progress, Study, Tally};
+use super::shard::{Assignment, Share, extrapolate, safe_end};
+use super::{
+    Backend, Block, Ledger, Outcome, Plan, Progress, Shard, ShardState, Study, Tally, Variant,
+};
 
 /// Blocks are played in slices of about this long. Each goes into the ledger as it ends.
 const SLICE: Duration = Duration::from_millis(100);
@@ -30,25 +33,42 @@ pub(crate) struct Scheduler<'a, S: Study> {
     pub backend: Backend,
     /// Once set, the run ends within a block or an analysis.
     pub halt: &'a AtomicBool,
-    pub start: Instant,
+    pub shard: Shard,
+    /// When the time for `max_time` began to run. `None` if it has all been used.
+    pub start: Option<Instant>,
 }
 
 /// The unfinished variants that share one sequence of blocks.
 struct Job<S: Study> {
     variants: Vec<usize>,
+    share: Share,
     player: Option<S::Player>,
     blocks_per_slice: u64,
     work_left: WorkLeft,
 }
 
 impl<S: Study> Scheduler<'_, S> {
-    /// Does whatever the ledger lacks.
+    /// Does whatever the ledger lacks of the shard's part of the plan.
     pub fn run(&self) {
+        let plan = self.plan.key();
+        if self.shard != Shard::WHOLE {
+            self.ledger.record_shard(plan, self.shard, ShardState::Started);
+        }
+        let Assignment { analyses, jobs } = self.plan.assignment(self.shard);
         let mut status = self.progress.update();
-        (status.analyses, status.jobs) = self.plan.distinct_tasks();
+        (status.analyses, status.jobs) = (analyses.len(), jobs.len());
         drop(status);
-        self.analyse_all();
-        self.simulate_all();
+
+        self.analyse_all(&analyses);
+        self.simulate_all(jobs);
+        if !self.is_halted() {
+            let out_of_time = self.progress.status().ran_out_of_time;
+            self.ledger.record_shard(
+                plan,
+                self.shard,
+                if out_of_time { ShardState::OutOfTime } else { ShardState::Finished },
+            );
+        }
     }
 
     fn is_halted(&self) -> bool {
@@ -63,28 +83,29 @@ impl<S: Study> Scheduler<'_, S> {
         })
     }
 
-    fn analyse_all(&self) {
-        // Early, because no partial result can be reported without it.
-        let baseline = || drop(self.analysis(self.plan.baseline));
-        let others = || {
-            self.plan.analyses.par_iter().filter(|_| !self.is_halted()).for_each(|variants| {
-                if !variants.contains(&self.plan.baseline) {
-                    self.analysis(variants[0]);
-                }
+    fn analyse_all(&self, variants: &[usize]) {
+        let analyse = |&variant: &usize| {
+            if !self.is_halted() {
+                self.analysis(variant);
                 self.progress.update().analyses_done += 1;
-            });
+            }
         };
-        rayon::join(baseline, others);
+        // The baseline goes first, because no partial result can be reported without it.
+        let keys = &self.plan.analysis_keys;
+        let (baseline, others): (Vec<usize>, Vec<usize>) =
+            variants.iter().partition(|&&variant| keys[variant] == keys[self.plan.baseline]);
+        rayon::join(|| baseline.iter().for_each(analyse), || others.par_iter().for_each(analyse));
     }
 
-    fn simulate_all(&self) {
-        let new_job = |variants: &Vec<usize>| Job {
-            variants: variants.clone(),
+    fn simulate_all(&self, jobs: Vec<(Vec<usize>, Share)>) {
+        let new_job = |(variants, share)| Job {
+            variants,
+            share,
             player: None,
             blocks_per_slice: FEWEST_BLOCKS,
             work_left: WorkLeft::default(),
         };
-        let mut jobs: Vec<Job<S>> = self.plan.jobs.iter().map(new_job).collect();
+        let mut jobs: Vec<Job<S>> = jobs.into_iter().map(new_job).collect();
         let timed = self.plan.variants.iter().any(|variant| variant.limits.max_time.is_some());
         // The first pass plays nothing. It finds what is done already, and forecasts the rest.
         let mut horizon = 0;
@@ -98,7 +119,7 @@ impl<S: Study> Scheduler<'_, S> {
             horizon = match horizon {
                 0 if timed => FEWEST_BLOCKS,
                 0 => FINE_LADDER,
-                ..LAST_DOUBLING => 2 * horizon,
+                1..LAST_DOUBLING => 2 * horizon,
                 _ => next_rung(horizon),
             };
         }
@@ -108,42 +129,99 @@ impl<S: Study> Scheduler<'_, S> {
     fn advance(&self, job: &mut Job<S>, horizon: u64) {
         let mut most_work_left = None;
         for variant in std::mem::take(&mut job.variants) {
-            let limits = self.plan.variants[variant].limits;
-            let work_left =
-                |standing: &Standing| Some(limits.forecast(standing)? - standing.work as f64);
-            let outcome = Outcome::climb(&self.plan.variants[variant], |blocks, standing| {
-                if blocks.end > horizon {
-                    return self.ledger.played(self.plan.work_keys[variant], blocks);
-                }
-                if let Some(work_left) = work_left(standing) {
-                    self.progress.forecast(&mut job.work_left, work_left);
-                }
-                self.complete(job, variant, blocks)
-            });
-            let standing = outcome.standing();
-            if outcome.stop.is_none() && !self.is_out_of_time(variant, standing.blocks) {
+            let climb = if job.share.is_whole() { Self::climb } else { Self::climb_share };
+            let Some(standing) = climb(self, job, variant, horizon) else { continue };
+            if self.is_out_of_time(variant, standing.blocks) {
+                self.progress.update().ran_out_of_time = true;
+            } else {
                 job.variants.push(variant);
-                most_work_left =
-                    work_left(&standing).into_iter().chain(most_work_left).reduce(f64::max);
+                most_work_left = self
+                    .work_left(job, variant, &standing)
+                    .into_iter()
+                    .chain(most_work_left)
+                    .reduce(f64::max);
             }
         }
-        if job.variants.is_empty() {
-            self.progress.update().jobs_done += 1;
-            most_work_left = Some(0.0);
+        let work_left = if job.variants.is_empty() { Some(0.0) } else { most_work_left };
+        self.progress.forecast(&mut job.work_left, work_left);
+    }
+
+    fn work_left(&self, job: &Job<S>, variant: usize, standing: &Standing) -> Option<f64> {
+        let forecast = self.plan.variants[variant].limits.forecast(standing)?;
+        Some((forecast - standing.work as f64) * job.share.fraction())
+    }
+
+    /// How far the variant has come, unless it is finished.
+    fn climb(&self, job: &mut Job<S>, variant: usize, horizon: u64) -> Option<Standing> {
+        let outcome = Outcome::climb(&self.plan.variants[variant], |blocks, standing| {
+            self.fetch(job, variant, standing, blocks, horizon)
+        });
+        outcome.stop.is_none().then(|| outcome.standing())
+    }
+
+    /// The same for a job that is spread over several shards. This one plays its share of each
+    /// step of the ladder, and judges from its own blocks where the whole would stop.
+    fn climb_share(&self, job: &mut Job<S>, variant: usize, horizon: u64) -> Option<Standing> {
+        let Variant { limits, settings, .. } = &self.plan.variants[variant];
+        let prefix = self.plan.outcome(variant, self.ledger);
+        if prefix.stop.is_some() {
+            return None;
         }
-        if let Some(work_left) = most_work_left {
-            self.progress.forecast(&mut job.work_left, work_left);
+        let known = prefix.standing().blocks;
+        let mut sample = Piece { blocks: known, tally: prefix.tally, ..Piece::default() };
+        let mut rung = 0;
+        loop {
+            let standing = extrapolate(
+                rung,
+                sample.blocks,
+                sample.tally.work(),
+                S::headline(settings, &sample.tally),
+            );
+            let next = next_rung(rung);
+            let mut blocks = job.share.of(rung..next);
+            if next > known && sample.blocks > 0 {
+                if limits.stop(&standing).is_some() {
+                    return None;
+                }
+                blocks.end = blocks.end.min(safe_end(
+                    limits.next_checkpoint(&standing),
+                    next,
+                    sample.blocks,
+                ));
+            }
+            blocks.start = blocks.start.max(known);
+            if !blocks.is_empty() {
+                let piece = self.fetch(job, variant, &standing, blocks.clone(), horizon);
+                if blocks.start + piece.blocks < blocks.end {
+                    return Some(standing);
+                }
+                sample.merge(&piece);
+            }
+            rung = next;
         }
     }
 
     /// However late it is, a variant gets the fewest blocks that give an estimate.
     fn is_out_of_time(&self, variant: usize, blocks: u64) -> bool {
-        let max_time = self.plan.variants[variant].limits.max_time;
-        blocks >= FEWEST_BLOCKS && max_time.is_some_and(|limit| self.start.elapsed() >= limit)
+        let is_up = |limit: Duration| self.start.is_none_or(|start| start.elapsed() >= limit);
+        blocks >= FEWEST_BLOCKS && self.plan.variants[variant].limits.max_time.is_some_and(is_up)
     }
 
-    /// The sums over `wanted`, playing what the ledger lacks. Fewer blocks if the run must end.
-    fn complete(&self, job: &mut Job<S>, variant: usize, wanted: Range<u64>) -> Piece<S::Tally> {
+    /// The sums over `wanted`, playing what the ledger lacks. Fewer blocks if they reach beyond
+    /// `horizon`, or if the run must end.
+    fn fetch(
+        &self,
+        job: &mut Job<S>,
+        variant: usize,
+        standing: &Standing,
+        wanted: Range<u64>,
+        horizon: u64,
+    ) -> Piece<S::Tally> {
+        if wanted.end > horizon {
+            return self.ledger.played(self.plan.work_keys[variant], wanted);
+        }
+        let work_left = self.work_left(job, variant, standing);
+        self.progress.forecast(&mut job.work_left, work_left);
         let mut sums = Piece::default();
         while let next = wanted.start + sums.blocks
             && next < wanted.end

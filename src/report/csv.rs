@@ -74,12 +74,12 @@ fn as_text<'a>(text: &'a str, buffer: &'a mut String) -> &'a str {
 
 /// The CSV files of a run, written side by side as the variants' rows come in.
 pub(crate) struct CsvFiles<'a> {
-    folder: &'a Folder,
+    folder: &'a Folder<'a>,
     drafts: Vec<(&'static str, Draft)>,
 }
 
 impl<'a> CsvFiles<'a> {
-    pub fn new(folder: &'a Folder) -> Self {
+    pub fn new(folder: &'a Folder<'a>) -> Self {
         Self { folder, drafts: Vec::new() }
     }
 

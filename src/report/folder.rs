@@ -1,18 +1,27 @@
-//! The results folder. Files are replaced whole, so that a reader never sees half of one.
+//! The results folder. Files are replaced in one step, only if they change, and never at the cost
+//! of anything that a user wrote.
 
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
+use xxhash_rust::xxh3::Xxh3;
 
-pub(crate) struct Folder {
-    path: PathBuf,
-}
+use super::manifest::{Loaded, Manifest};
+use crate::files;
+
+pub(crate) const RUN_FILE: &str = "run.json";
+/// Where a result file goes that was changed since simrun wrote it.
+const KEPT_FOLDER: &str = "kept";
+const RETRY_INTERVAL: Duration = Duration::from_millis(250);
 
 /// A file that is being written, and is not yet in its place.
 pub(crate) struct Draft {
     name: String,
     file: BufWriter<NamedTempFile>,
+    digest: Box<Xxh3>,
 }
 
 impl Draft {
@@ -23,7 +32,9 @@ impl Draft {
 
 impl Write for Draft {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
+        let written = self.file.write(bytes)?;
+        self.digest.update(&bytes[..written]);
+        Ok(written)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -31,26 +42,230 @@ impl Write for Draft {
     }
 }
 
-impl Folder {
-    /// Makes the folder if need be, and checks that it can be written to.
-    pub fn open(path: &Path) -> io::Result<Self> {
-        std::fs::create_dir_all(path)?;
-        let folder = Self { path: path.to_owned() };
-        folder.draft(String::new())?;
-        Ok(folder)
+pub(crate) struct Folder<'a> {
+    path: PathBuf,
+    /// For drafts and the manifest. It is on the same disk, so a rename is atomic.
+    workshop: PathBuf,
+    manifest: Manifest,
+    warn: &'a (dyn Fn(String) + Sync),
+    /// The files that were last found held open, so that each gets one warning.
+    held_open: Vec<String>,
+    /// Tests put a rename that fails here.
+    rename: fn(&Path, &Path) -> io::Result<()>,
+}
+
+impl<'a> Folder<'a> {
+    /// The first of `names` that is in the folder without simrun having put it there.
+    pub fn find_foreign(
+        path: &Path,
+        workshop: &Path,
+        names: &[String],
+    ) -> io::Result<Option<PathBuf>> {
+        let loaded = Manifest::load(workshop)?;
+        let is_ours = |name: &str| match &loaded {
+            Loaded::Whole(manifest) => manifest.names().any(|ours| ours == name),
+            Loaded::Damaged => true,
+            // The store may have been deleted to save space.
+            Loaded::Absent => was_written_by_simrun(&path.join(RUN_FILE)),
+        };
+        let is_foreign = |name: &&String| {
+            path.join(name).symlink_metadata().is_ok_and(|found| !found.is_file() || !is_ours(name))
+        };
+        Ok(names.iter().find(is_foreign).map(|name| path.join(name)))
+    }
+
+    /// Both folders must exist, and no other run may be using them.
+    pub fn open(
+        path: &Path,
+        workshop: &Path,
+        warn: &'a (dyn Fn(String) + Sync),
+    ) -> io::Result<Self> {
+        files::draft(path)?;
+        let manifest = match Manifest::load(workshop)? {
+            Loaded::Whole(manifest) => manifest,
+            Loaded::Absent => Manifest::default(),
+            Loaded::Damaged => {
+                warn(format!(
+                    "the list of results in {} is damaged, and is written again",
+                    workshop.display()
+                ));
+                Manifest::default()
+            }
+        };
+        let rename = |from: &Path, to: &Path| fs::rename(from, to);
+        Ok(Self {
+            path: path.to_owned(),
+            workshop: workshop.to_owned(),
+            manifest,
+            warn,
+            held_open: Vec::new(),
+            rename,
+        })
     }
 
     pub fn draft(&self, name: String) -> io::Result<Draft> {
-        // Not tempfile's own way to create it, which would make the file private to its owner.
-        let file =
-            tempfile::Builder::new().make_in(&self.path, |path| std::fs::File::create_new(path))?;
-        Ok(Draft { name, file: BufWriter::with_capacity(1 << 16, file) })
+        Ok(Draft {
+            name,
+            file: BufWriter::with_capacity(1 << 16, files::draft(&self.workshop)?),
+            digest: Box::default(),
+        })
     }
 
-    pub fn publish(&self, drafts: Vec<Draft>) -> io::Result<()> {
-        for draft in drafts {
-            draft.file.into_inner()?.persist(self.path.join(draft.name))?;
+    /// Puts the drafts in their places. A file that another program holds is tried again for as
+    /// long as `patience`. Returns the names of those that are held still.
+    pub fn publish(&mut self, drafts: Vec<Draft>, patience: Duration) -> io::Result<Vec<String>> {
+        let finish = |Draft { name, file, digest }: Draft| {
+            Ok((name, digest.digest128(), file.into_inner()?.into_temp_path()))
+        };
+        let mut waiting = drafts.into_iter().map(finish).collect::<io::Result<Vec<_>>>()?;
+        let start = Instant::now();
+        loop {
+            for (name, digest, draft) in std::mem::take(&mut waiting) {
+                match self.place(&name, digest, &draft) {
+                    Ok(()) => self.held_open.retain(|held| *held != name),
+                    Err(error) if is_held_open(&error) => {
+                        self.warn_held_open(&name, &error);
+                        waiting.push((name, digest, draft));
+                    }
+                    Err(error) => return Err(error),
+                }
+            }
+            if waiting.is_empty() || start.elapsed() >= patience {
+                return Ok(waiting.into_iter().map(|(name, ..)| name).collect());
+            }
+            std::thread::sleep(RETRY_INTERVAL);
+        }
+    }
+
+    fn warn_held_open(&mut self, name: &str, error: &io::Error) {
+        if !self.held_open.iter().any(|held| held == name) {
+            let path = self.path.join(name);
+            (self.warn)(format!(
+                "cannot replace {} ({error}); if it is open in a spreadsheet, close it. Trying again",
+                path.display()
+            ));
+            self.held_open.push(name.to_owned());
+        }
+    }
+
+    fn place(&mut self, name: &str, digest: u128, draft: &TempPath) -> io::Result<()> {
+        let target = self.path.join(name);
+        let present = digest_of(&target)?;
+        let ours = present.filter(|&present| self.manifest.lists(name, present));
+        if ours == Some(digest) {
+            return Ok(());
+        }
+        // Both are listed first, so that a kill at any point leaves a file that is known as ours.
+        self.manifest.record(&self.workshop, name, ours.into_iter().chain([digest]).collect())?;
+        if present == Some(digest) {
+            return Ok(());
+        }
+        File::options().write(true).open(draft)?.sync_data()?;
+        if present.is_some()
+            && ours.is_none()
+            && !(name == RUN_FILE && was_written_by_simrun(&target))
+        {
+            self.keep_aside(name)?;
+        }
+        (self.rename)(draft, &target)
+    }
+
+    fn keep_aside(&self, name: &str) -> io::Result<()> {
+        let kept = self.path.join(KEPT_FOLDER);
+        fs::create_dir_all(&kept)?;
+        let mut places = (1_u64..).map(|number| kept.join(format!("{number}-{name}")));
+        let place =
+            places.find(|place| place.symlink_metadata().is_err()).expect("some number is free");
+        let path = self.path.join(name);
+        (self.rename)(&path, &place)?;
+        (self.warn)(format!(
+            "{} is not as simrun left it, so it is kept as {}",
+            path.display(),
+            place.display()
+        ));
+        Ok(())
+    }
+
+    /// Removes the results of earlier runs that are not among `current`, unless they were edited.
+    pub fn remove_others(&mut self, current: &[String]) -> io::Result<()> {
+        let others = self.manifest.names().filter(|name| !current.iter().any(|kept| kept == name));
+        // The manifest travels with the folder, so it is not trusted to name only files within it.
+        let others: Vec<String> = others
+            .filter(|name| Path::new(name).file_name() == Some(name.as_ref()))
+            .map(str::to_owned)
+            .collect();
+        for name in others {
+            let path = self.path.join(&name);
+            let remove = || match digest_of(&path)? {
+                Some(present) if self.manifest.lists(&name, present) => fs::remove_file(&path),
+                _ => Ok(()),
+            };
+            match remove() {
+                Ok(()) => self.manifest.record(&self.workshop, &name, Vec::new())?,
+                Err(error) => (self.warn)(format!(
+                    "cannot remove {}, which is from an earlier run: {error}",
+                    path.display()
+                )),
+            }
         }
         Ok(())
+    }
+}
+
+fn was_written_by_simrun(run_file: &Path) -> bool {
+    let text = run_file.is_file().then(|| fs::read(run_file).ok()).flatten();
+    text.and_then(|text| serde_json::from_slice::<serde_json::Value>(&text).ok())
+        .is_some_and(|json| json["program"] == "simrun")
+}
+
+fn digest_of(path: &Path) -> io::Result<Option<u128>> {
+    let mut digest = Box::<Xxh3>::default();
+    match File::open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        file => io::copy(&mut io::BufReader::with_capacity(1 << 16, file?), &mut digest)
+            .map(|_| Some(digest.digest128())),
+    }
+}
+
+/// How Windows and network shares refuse to replace a file that is open elsewhere.
+fn is_held_open(error: &io::Error) -> bool {
+    const SHARING_OR_LOCK_VIOLATION: [Option<i32>; 2] = [Some(32), Some(33)];
+    matches!(error.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::ResourceBusy)
+        || cfg!(windows) && SHARING_OR_LOCK_VIOLATION.contains(&error.raw_os_error())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+    use std::sync::atomic::{AtomicU32, Ordering};
+
+    use super::*;
+
+    fn publish(folder: &mut Folder, text: &str, patience: Duration) -> Vec<String> {
+        let mut draft = folder.draft("summary.csv".to_owned()).unwrap();
+        draft.write_all(text.as_bytes()).unwrap();
+        folder.publish(vec![draft], patience).unwrap()
+    }
+
+    #[test]
+    fn a_file_held_open_gets_one_warning_and_is_replaced_once_it_is_closed() {
+        static REFUSALS_LEFT: AtomicU32 = AtomicU32::new(3);
+        let (directory, warnings) = (tempfile::tempdir().unwrap(), Mutex::new(Vec::new()));
+        let warn = |warning| warnings.lock().unwrap().push(warning);
+        let mut folder = Folder::open(directory.path(), directory.path(), &warn).unwrap();
+        let contents = || fs::read_to_string(directory.path().join("summary.csv")).unwrap();
+        publish(&mut folder, "old", Duration::ZERO);
+
+        folder.rename = |from, to| match REFUSALS_LEFT.fetch_sub(1, Ordering::Relaxed) {
+            0 => fs::rename(from, to),
+            _ => Err(io::ErrorKind::PermissionDenied.into()),
+        };
+        assert_eq!(publish(&mut folder, "interim", Duration::ZERO), ["summary.csv"]);
+        assert_eq!(contents(), "old");
+        assert!(publish(&mut folder, "new", Duration::MAX).is_empty());
+        assert_eq!(contents(), "new");
+        assert!(
+            matches!(&warnings.lock().unwrap()[..], [warning] if warning.contains("spreadsheet"))
+        );
     }
 }

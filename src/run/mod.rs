@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json};
 pub(crate) use results::{Summary, Unfinished};
 
 use crate::config::{Document, InputError, Labels, Reader, Settings, Variants};
-use crate::engine::{Plan, Study, Variant};
+use crate::engine::{Backend, Plan, Study, Variant};
 
 /// A config whose every variant has been validated.
 pub(crate) struct Run<S: Study> {
@@ -48,5 +48,14 @@ impl<S: Study<Settings: Settings>> Run<S> {
             warnings,
             headline_columns: results::headline_columns::<S>(),
         })
+    }
+}
+
+impl<S: Study> Run<S> {
+    /// `chosen`, unless no variant has vector code to run on it.
+    pub fn backend_that_plays(&self, chosen: Backend) -> Backend {
+        let vectorized =
+            self.plan.variants.iter().any(|variant| S::is_vectorized(&variant.settings));
+        if vectorized { chosen } else { Backend::SCALAR }
     }
 }

@@ -1,6 +1,7 @@
 //! Reads the results of a run from its ledger, and lays them out as tables.
 
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
@@ -104,7 +105,13 @@ impl<S: Study> Run<S> {
         ))
     }
 
-    pub fn summary(&self, ledger: &Ledger, unfinished: Unfinished) -> Summary {
+    /// `None` if `abandon` was set meanwhile.
+    pub fn summary(
+        &self,
+        ledger: &Ledger,
+        unfinished: Unfinished,
+        abandon: &AtomicBool,
+    ) -> Option<Summary> {
         let baseline = self.known(self.plan.baseline, ledger);
         let row = |variant: usize| {
             let known = self.known(variant, ledger);
@@ -131,14 +138,19 @@ impl<S: Study> Run<S> {
             row.shrink_to_fit();
             row
         };
-        Summary::new((0..self.plan.variants.len()).into_par_iter().map(row).collect())
+        let wanted = |variant| (!abandon.load(Ordering::Relaxed)).then(|| row(variant));
+        (0..self.plan.variants.len())
+            .into_par_iter()
+            .map(wanted)
+            .collect::<Option<_>>()
+            .map(Summary::new)
     }
 
     pub fn write_summary(&self, summary: &Summary, files: &mut CsvFiles) -> io::Result<()> {
         let taken = [&["variant"][..], &summary.columns].concat();
         let settings = self.labels.keys.iter().map(|key| self.labels.column(key, &taken));
         let columns: Vec<&str> = settings.chain(summary.columns.iter().copied()).collect();
-        self.write_rows(files, |variant| {
+        self.write_rows(files, &AtomicBool::new(false), |variant| {
             let figures = summary.columns.iter().map(|column| summary.cell(variant, column));
             let row = (
                 self.labels.names[variant].as_str(),
@@ -148,9 +160,14 @@ impl<S: Study> Run<S> {
         })
     }
 
-    /// Writes `convergence.csv` and the study's own tables.
-    pub fn write_details(&self, ledger: &Ledger, files: &mut CsvFiles) -> io::Result<()> {
-        self.write_rows(files, |variant| {
+    /// Writes `convergence.csv` and the study's own tables. They are incomplete if `abandon` is set.
+    pub fn write_details(
+        &self,
+        ledger: &Ledger,
+        files: &mut CsvFiles,
+        abandon: &AtomicBool,
+    ) -> io::Result<()> {
+        self.write_rows(files, abandon, |variant| {
             let known = self.known(variant, ledger);
             let mut convergence = Table::new(
                 "convergence",
@@ -171,14 +188,18 @@ impl<S: Study> Run<S> {
     fn write_rows(
         &self,
         files: &mut CsvFiles,
+        abandon: &AtomicBool,
         rows_of: impl Fn(usize) -> Vec<CsvRows> + Sync,
     ) -> io::Result<()> {
         let variants = self.plan.variants.len();
-        (0..variants).step_by(VARIANTS_AT_ONCE).try_for_each(|first| {
-            let chunk = first..variants.min(first + VARIANTS_AT_ONCE);
-            let rows: Vec<Vec<CsvRows>> = chunk.into_par_iter().map(&rows_of).collect();
-            rows.iter().flatten().try_for_each(|rows| files.append(rows))
-        })
+        (0..variants)
+            .step_by(VARIANTS_AT_ONCE)
+            .take_while(|_| !abandon.load(Ordering::Relaxed))
+            .try_for_each(|first| {
+                let chunk = first..variants.min(first + VARIANTS_AT_ONCE);
+                let rows: Vec<Vec<CsvRows>> = chunk.into_par_iter().map(&rows_of).collect();
+                rows.iter().flatten().try_for_each(|rows| files.append(rows))
+            })
     }
 
     /// What the study shows of the only variant of a run.

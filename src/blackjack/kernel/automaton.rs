@@ -57,11 +57,11 @@ impl Automaton {
                 transitions: vec![0; RANKS],
                 settlements: Box::new([SplitSettlement::default(); 256]),
             },
-            offsets: FxHashMap::from_iter([(Position::FirstCard, 0)]),
+            offsets: FxHashMap::from_iter([(Position::Start, 0)]),
             distinct_states: FxHashMap::default(),
             split_events: Vec::new(),
         };
-        let start = compiler.transitions_from(Position::FirstCard);
+        let start = compiler.transitions_from(Position::Start);
         compiler.automaton.transitions[..RANKS].copy_from_slice(&start);
         compiler.automaton
     }
@@ -75,10 +75,10 @@ impl Automaton {
     }
 }
 
-/// A point in a round, named for the card that comes next.
+/// A point in a round, waiting for a card.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Position {
-    FirstCard,
+    Start,
     UpCard { first: Rank },
     SecondCard { first: Rank, up: Rank },
     HoleCard { hand: Hand, up: Rank },
@@ -150,7 +150,7 @@ impl Compiler<'_> {
 
     fn deal(&mut self, position: Position, card: Rank) -> Step {
         match position {
-            Position::FirstCard => (Position::UpCard { first: card }, 0),
+            Position::Start => (Position::UpCard { first: card }, 0),
             Position::UpCard { first } => (Position::SecondCard { first, up: card }, 0),
             Position::SecondCard { first, up } if self.game.rules.dealer_peeks(up) => {
                 (Position::HoleCard { hand: Hand::of([first, card]), up }, 0)
@@ -223,7 +223,7 @@ impl Compiler<'_> {
             let index = UNSPLIT_PAYOFFS.iter().position(|&listed| listed == payoff);
             event::ENDS_ROUND | index.expect("every payoff of one hand is listed") as u8
         };
-        (Position::FirstCard, event)
+        (Position::Start, event)
     }
 
     fn split_halves(&self, bet: Bet, result: DealerResult) -> i8 {

@@ -1,0 +1,109 @@
+//! Why a command did not finish, in words and as an exit status.
+
+use std::path::Path;
+use std::{fmt, io};
+
+use crate::config::{Complaint, InputError};
+use crate::engine::{MissingShards, StoreError};
+
+pub(super) const INTERRUPTED_STATUS: u8 = 130;
+
+pub(super) enum Failure {
+    /// Found before anything was written.
+    BadInput(InputError),
+    WhileRunning(String),
+    Interrupted,
+}
+
+impl Failure {
+    pub fn exit_status(&self) -> u8 {
+        match self {
+            Self::WhileRunning(_) => 1,
+            Self::BadInput(_) => 2,
+            Self::Interrupted => INTERRUPTED_STATUS,
+        }
+    }
+
+    /// The results folder could not be got ready.
+    pub fn unusable(folder: &Path, error: &io::Error) -> Self {
+        if is_full(error) {
+            return Self::unwritten(folder, error);
+        }
+        let complaint = Complaint::new(format!(
+            "cannot write to the results folder {}: {error}",
+            folder.display()
+        ));
+        complaint.help("choose another with --out").nowhere().into()
+    }
+
+    /// A write failed in the course of a run.
+    pub fn unwritten(folder: &Path, error: &io::Error) -> Self {
+        let (state, cure) =
+            if is_full(error) { ("the disk is full: ", "Make room") } else { ("", "Mend that") };
+        Self::WhileRunning(format!(
+            "{state}cannot write to {}: {error}\nThe work stored so far is safe. {cure}, and give the same command to go on.",
+            folder.display()
+        ))
+    }
+
+    pub fn of_store(folder: &Path, error: StoreError) -> Self {
+        let name = folder.display();
+        let complaint = match error {
+            StoreError::Io(error) => return Self::unusable(folder, &error),
+            StoreError::InUse => Complaint::new(format!("{name} is in use by another simrun that is still running"))
+                .help("wait for it to end, or choose another folder with --out"),
+            StoreError::NewerFormat(version) => {
+                Complaint::new(format!("the work in {name} was stored by a newer simrun (format {version}), and is left alone"))
+                    .help("upgrade simrun, or choose another folder with --out")
+            }
+        };
+        complaint.nowhere().into()
+    }
+
+    pub fn of_merge(folder: &Path, MissingShards { count, missing }: &MissingShards) -> Self {
+        let folder = folder.display();
+        if missing.is_empty() {
+            return Self::WhileRunning(format!(
+                "all shards are missing: none has been run into {folder} with this config and these --set options"
+            ));
+        }
+        let name = |indices: &[u32]| match indices {
+            [first, _, _, _, .., last] if missing.len() > 16 => {
+                format!("{first}/{count} to {last}/{count}")
+            }
+            _ => indices
+                .iter()
+                .map(|index| format!("{index}/{count}"))
+                .collect::<Vec<_>>()
+                .join(", "),
+        };
+        let names: Vec<String> = missing.chunk_by(|one, next| one + 1 == *next).map(name).collect();
+        Self::WhileRunning(format!(
+            "shards are missing or unfinished in {folder}: {}\nRun each with --shard and merge again, or run the config without `merge` to do the rest here.",
+            names.join(", ")
+        ))
+    }
+}
+
+fn is_full(error: &io::Error) -> bool {
+    use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge)
+}
+
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Self {
+        Self::BadInput(error)
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BadInput(error) => error.fmt(formatter),
+            Self::WhileRunning(cause) => write!(formatter, "error: {cause}"),
+            Self::Interrupted => formatter.write_str(
+                "Interrupted. The finished work is stored: give the same command to go on.",
+            ),
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Tests of the real binary, as a user runs it. One program, so that it is linked once.
+
+mod bad_input;
+mod folder;
+mod harness;
+mod outputs;
+mod reference;
+#[cfg(unix)]
+mod resume;
+mod shards;
+mod simulation;
+#[cfg(unix)]
+mod slurm;
+mod store;

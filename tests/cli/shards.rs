@@ -1,0 +1,79 @@
+//! Shards and their merge give the bytes of one machine.
+
+use std::process::Stdio;
+
+use crate::harness::{Ended, Scratch};
+
+fn merge(scratch: &Scratch) -> Ended {
+    scratch.simrun(&["merge", "run.toml", "--out", "out"])
+}
+
+fn run_at_once(scratch: &Scratch, shards: &[&str]) {
+    let start = |shard| {
+        scratch
+            .command(&["run.toml", "--out", "out", "--quiet", "--shard", shard])
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    };
+    for child in shards.iter().copied().map(start).collect::<Vec<_>>() {
+        Ended::from(child.wait_with_output().unwrap()).expect(0, &[]);
+    }
+}
+
+#[test]
+fn a_merge_gives_the_same_bytes_and_has_little_left_to_play() {
+    for config in [
+        "simulation.rounds = 1e8",
+        "simulation.target_error = 1.5e-4\nsweep.rules.blackjack_pays = [1.5, 1.2]",
+        "simulation.rounds = 1\nsweep.seed = { from = 1, to = 50 }\nsweep.rules.decks = [1, 2]",
+        "simulation.rounds = 0\nsweep.rules.decks = [1, 2]",
+    ] {
+        let scratch = Scratch::blackjack(config);
+        run_at_once(&scratch, &["2/3", "0/3", "1/3", "0/3"]);
+        assert!(scratch.csvs("out").is_empty());
+        merge(&scratch).expect(0, &[]);
+        let rounds = scratch.table("summary")[0].number("rounds");
+        assert!(
+            scratch.played() as f64 <= rounds / 100.0,
+            "the merge played {} for {config}",
+            scratch.played()
+        );
+        scratch.assert_equals_fresh_run();
+    }
+}
+
+#[test]
+fn a_merge_names_the_shards_that_are_missing() {
+    let scratch = Scratch::blackjack("simulation.rounds = 1e6");
+    merge(&scratch).expect(1, &["none has been run"]);
+    run_at_once(&scratch, &["0/4", "2/4"]);
+    merge(&scratch).expect(1, &["missing", ": 1/4, 3/4\n"]);
+    assert!(scratch.csvs("out").is_empty());
+    run_at_once(&scratch, &["1/4", "3/4"]);
+    scratch
+        .simrun(&["merge", "run.toml", "--out", "out", "--set", "seed=2"])
+        .expect(1, &["none has been run"]);
+    merge(&scratch).expect(0, &[]);
+    merge(&scratch).expect(0, &[]);
+    scratch.assert_equals_fresh_run();
+}
+
+#[test]
+fn a_fresh_shard_drops_only_its_own_work() {
+    let scratch = Scratch::blackjack("simulation.rounds = 1e6");
+    run_at_once(&scratch, &["0/2", "1/2"]);
+    let before = scratch.logs();
+    assert!(!scratch.run(&["--shard", "1/2"]).stdout.contains("rounds"));
+    assert!(scratch.run(&["--shard", "1/2", "--fresh"]).stdout.contains("rounds"));
+    let after = scratch.logs();
+    assert!(after.len() == 2 && after[0] == before[0] && after[1] != before[1]);
+}
+
+#[test]
+fn a_merge_does_not_spend_the_time_again() {
+    let scratch = Scratch::blackjack("simulation.max_time = '300ms'");
+    run_at_once(&scratch, &["0/2", "1/2"]);
+    merge(&scratch).expect(0, &[]);
+    assert_eq!((scratch.table("summary")[0].text("stopped_by"), scratch.played()), ("max_time", 0));
+}

@@ -1,0 +1,153 @@
+//! Stored work is reused when it fits, and never when it is stale or damaged.
+
+use std::fs;
+
+use crate::harness::{Scratch, in_repository};
+
+fn variants(named: &[(&str, u32)]) -> String {
+    named
+        .iter()
+        .map(|(name, decks)| format!("[[variant]]\nname = '{name}'\nrules.decks = {decks}\n"))
+        .collect()
+}
+
+fn total_rounds(scratch: &Scratch) -> u64 {
+    scratch.table("summary").iter().map(|row| row.number("rounds") as u64).sum()
+}
+
+#[test]
+fn a_changed_mind_reuses_all_that_is_done() {
+    let scratch = Scratch::blackjack(&format!(
+        "simulation.rounds = 1e6\n{}",
+        variants(&[("one", 1), ("two", 2)])
+    ));
+    assert!(!scratch.run(&[]).stderr.contains("Resuming"));
+    for (limit, named) in [
+        ("rounds = 1e6 # renamed and reordered", &[("double", 2), ("single", 1)][..]),
+        ("rounds = 1e6", &[("shoe", 6), ("double", 2), ("single", 1)]),
+        ("rounds = 2e6", &[("shoe", 6), ("double", 2), ("single", 1)]),
+        ("target_error = 6e-4", &[("shoe", 6), ("double", 2), ("single", 1)]),
+        ("target_error = 4e-4", &[("shoe", 6), ("double", 2), ("single", 1)]),
+    ] {
+        let before = total_rounds(&scratch);
+        scratch.configure(&format!("simulation.{limit}\n{}", variants(named)));
+        scratch.attempt(&[]).expect(0, &["Resuming"]);
+        assert_eq!(scratch.played(), total_rounds(&scratch) - before, "{limit}");
+        scratch.assert_equals_fresh_run();
+    }
+    scratch.run(&["--set", "rules.blackjack_pays=1.2", "--set", "simulation.target_error=6e-4"]);
+    assert_eq!(scratch.played(), 0);
+    scratch.run(&["--fresh"]);
+    assert_eq!((scratch.played(), scratch.logs().len()), (total_rounds(&scratch), 1));
+}
+
+#[test]
+fn a_change_to_the_game_reuses_nothing() {
+    let scratch = Scratch::blackjack("simulation.rounds = 1\nplayer.strategy = 'chart.csv'");
+    let chart = fs::read_to_string(in_repository("configs/charts/s17_das.csv")).unwrap();
+    scratch.write("chart.csv", &chart);
+    scratch.run(&[]);
+    for change in [
+        "seed=2",
+        "rules.decks=8",
+        "rules.hit_soft_17=true",
+        "rules.double_on=10-11",
+        "rules.double_after_split=false",
+        "rules.max_hands=2",
+        "rules.resplit_aces=true",
+        "rules.hit_split_aces=true",
+        "rules.surrender=late",
+        "rules.hole_card=enhc",
+        "rules.charlie=5",
+        "rules.dealer_22_pushes=true",
+        "table.penetration=0.5",
+        "table.rounds_per_shoe=9",
+        "table.shoe=[24,24,24,24,24,24,24,24,24,72]",
+        "table.burn_cards=1",
+        "table.other_players=1",
+        "player.strategy=composition",
+        "player.stand_on=17",
+    ] {
+        let before = scratch.table("summary")[0].number("ev");
+        scratch.run(&["--set", change]);
+        assert_eq!(scratch.played(), total_rounds(&scratch), "{change}");
+        assert_ne!(scratch.table("summary")[0].number("ev"), before, "{change}");
+    }
+    assert!(scratch.logs().len() <= 9, "the logs are never gathered");
+    scratch.run(&[]);
+    assert_eq!(scratch.played(), 0, "going back should find the first run's work");
+
+    scratch.write("chart.csv", chart.replace("hard,12,H", "hard,12,S"));
+    scratch.run(&[]);
+    assert_eq!(scratch.played(), total_rounds(&scratch));
+    scratch.assert_equals_fresh_run();
+}
+
+#[test]
+fn damage_is_reported_once_and_redone() {
+    type Damage = fn(&mut Vec<u8>);
+    let damages: [Damage; 4] = [
+        |bytes| bytes.truncate(bytes.len() * 2 / 3),
+        |bytes| bytes.iter_mut().skip(7).step_by(1500).for_each(|byte| *byte ^= 4),
+        |bytes| bytes.fill(0),
+        Vec::clear,
+    ];
+    let scratch = Scratch::blackjack("simulation.rounds = 3e6\nsweep.rules.decks = [1, 2]");
+    scratch.run(&[]);
+    let expected = scratch.csvs("out");
+    for damage in damages {
+        let others = ["FORMAT", "outputs"]
+            .map(|name| vec![scratch.path(&format!("out/simrun-store/{name}"))]);
+        for paths in [None, Some(&others[0]), Some(&others[1])] {
+            for path in paths.cloned().unwrap_or_else(|| scratch.logs()) {
+                let mut bytes = fs::read(&path).unwrap();
+                damage(&mut bytes);
+                fs::write(path, bytes).unwrap();
+            }
+            scratch.attempt(&["--quiet"]).expect(0, &["damaged"]);
+            assert_eq!(scratch.csvs("out"), expected);
+            assert_eq!((scratch.run(&["--quiet"]).stderr.as_str(), scratch.played()), ("", 0));
+        }
+    }
+}
+
+#[test]
+fn a_store_from_a_newer_version_is_left_alone() {
+    let scratch = Scratch::blackjack("simulation.rounds = 1");
+    scratch.run(&[]);
+    scratch.write("out/simrun-store/FORMAT", "simrun store format 2\n");
+    let state =
+        || (scratch.logs(), scratch.read("out/simrun-store/FORMAT"), scratch.read("out/run.json"));
+    let before = state();
+    for flags in [&[][..], &["--fresh"], &["--shard", "0/2"]] {
+        scratch.attempt(flags).expect(2, &["newer simrun (format 2)"]);
+    }
+    assert_eq!(state(), before);
+}
+
+/// `tests/stores/format-1` was written by a release. Never write it again: if this fails, users'
+/// stored work would no longer resume, and the new version needs a migration.
+#[test]
+fn a_store_of_format_1_resumes() {
+    let scratch = Scratch::blackjack("");
+    let fixture = in_repository("tests/stores/format-1");
+    scratch.write("run.toml", fs::read(fixture.join("run.toml")).unwrap());
+    for entry in fs::read_dir(fixture.join("simrun-store")).unwrap().map(Result::unwrap) {
+        scratch.write(
+            &format!("out/simrun-store/{}", entry.file_name().display()),
+            fs::read(entry.path()).unwrap(),
+        );
+    }
+    let ended = scratch.simrun(&["merge", "run.toml", "--out", "out"]).expect(0, &[]);
+    assert!(!ended.stderr.contains("warning") && scratch.played() == 0, "{}", ended.stderr);
+    assert_eq!(
+        scratch.read("out/summary.csv"),
+        fs::read_to_string(fixture.join("summary.csv")).unwrap()
+    );
+
+    let before = total_rounds(&scratch);
+    scratch.write("run.toml", scratch.read("run.toml").replace("rounds = 1e6", "rounds = 2e6"));
+    scratch.run(&[]);
+    assert_eq!(scratch.played(), total_rounds(&scratch) - before);
+    scratch.assert_equals_fresh_run();
+}
