@@ -1,0 +1,43 @@
+"""What the measuring scripts share: building simrun, and timing a process."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+
+
+@dataclass(frozen=True)
+class Cost:
+    wall_seconds: float
+    cpu_seconds: float
+    peak_megabytes: float
+
+
+def build_simrun() -> Path:
+    """Builds the release binary and returns its path."""
+    command = ["cargo", "build", "--release", "--quiet", "--message-format=json"]
+    messages = subprocess.run(command, cwd=REPOSITORY, check=True, stdout=subprocess.PIPE).stdout
+    programs = (json.loads(line).get("executable") for line in messages.splitlines())
+    return Path(next(filter(None, programs)))
+
+
+def cost_of(command: Sequence[str | Path]) -> Cost:
+    """Runs a command silently, and exits if it fails."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode != 0:
+        sys.exit(f"{' '.join(map(str, command))} ended with status {process.returncode}")
+    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
+    return Cost(
+        wall_seconds=time.perf_counter() - start,
+        cpu_seconds=usage.ru_utime + usage.ru_stime,
+        peak_megabytes=usage.ru_maxrss * bytes_per_unit / 1e6,
+    )
