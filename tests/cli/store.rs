@@ -125,7 +125,7 @@ fn a_store_from_a_newer_version_is_left_alone() {
     assert_eq!(state(), before);
 }
 
-/// `tests/stores/format-1` was written by a release. Never write it again: if this fails, users'
+/// Once a format is released, its store here is never written again. If this then fails, users'
 /// stored work would no longer resume, and the new version needs a migration.
 #[test]
 fn a_store_of_format_1_resumes() {
