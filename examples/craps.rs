@@ -6,7 +6,7 @@
 
 use serde::Serialize;
 use simrun::{
-    Block, Estimate, Figures, Findings, Generator, HeadlineSums, Reader, Settings, Shown, Study,
+    Block, Estimate, Figures, Findings, Generator, HeadlineOfSums, Reader, Settings, Shown, Study,
     UnitSums,
 };
 
@@ -69,6 +69,8 @@ impl Study for Craps {
     const NAME: &str = "pass_line";
     const VERSION: u32 = 1;
     const HEADLINE: &str = "ev";
+    const HEADLINE_OF_SUMS: Option<HeadlineOfSums<Self>> =
+        Some(|_, &[rounds, won, ..]| won as f64 / (TENTHS * rounds) as f64);
     const SHOWN: &[Shown] =
         &[Shown::percent("exact_ev", "exact EV %", 4), Shown::percent("ev", "simulated EV %", 3)];
 
@@ -103,10 +105,6 @@ impl Study for Craps {
 
     fn headline(_: &Rules, sums: &UnitSums) -> Option<Estimate> {
         sums.per_work(&[0.0, 1.0 / TENTHS as f64])
-    }
-
-    fn headline_of_sums(_: &Rules, &[rounds, won, ..]: &HeadlineSums) -> f64 {
-        won as f64 / (TENTHS * rounds) as f64
     }
 
     fn exact_figures(variant: &Findings<Self>, _baseline: &Findings<Self>) -> Figures {

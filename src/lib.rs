@@ -9,6 +9,7 @@ mod cli;
 mod config;
 mod engine;
 mod files;
+mod monopoly;
 mod report;
 mod run;
 mod stats;
@@ -18,6 +19,6 @@ mod testing;
 
 pub use cli::{main, main_for};
 pub use config::{Reader, Settings};
-pub use engine::{Block, Findings, Generator, Shown, Study, Tally};
+pub use engine::{Block, Findings, Generator, HeadlineOfSums, Shown, Study, Tally};
 pub use stats::{Estimate, HeadlineSums, UnitSums};
 pub use table::{Cell, Figures, Table};

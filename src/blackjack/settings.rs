@@ -46,14 +46,8 @@ impl Settings for TableSettings {
 }
 
 fn read_decks(reader: &mut Reader) -> Pack {
-    let decks = reader.read("rules.decks", |value| match value.as_integer(1..=MOST_DECKS.into()) {
-        None if value.as_text() != Some("infinite") => {
-            let complaint =
-                value.is_not(&format!("a whole number from 1 to {MOST_DECKS}, or \"infinite\""));
-            Err(complaint.suggest(value.as_text().unwrap_or(""), ["infinite"]))
-        }
-        decks => Ok(decks),
-    });
+    let decks =
+        reader.read("rules.decks", |value| value.integer_or("infinite", 1..=MOST_DECKS.into()));
     let decks = decks.unwrap_or(Some(6));
     reader.show("rules.decks", decks.map_or("infinite".into(), Cell::Integer));
     decks.map_or(Pack::Infinite, |decks| Pack::decks(decks as u32))
@@ -194,6 +188,9 @@ fn read_dealing(reader: &mut Reader, pack: Pack) -> Dealing {
             );
             reader.reject(&[ROUNDS], cause);
         }
+        Some(rounds) if may_empty_the_shoe(rounds * (other_players + 2), size - burn_cards) => {
+            reader.warn(format!("with so many `{ROUNDS}` some shoes run out first, which lowers `ev` as a cut card does"));
+        }
         None if burn_cards >= cut => {
             reader.reject(
                 &[BURN],
@@ -206,6 +203,11 @@ fn read_dealing(reader: &mut Reader, pack: Pack) -> Dealing {
     }
     let shuffle = rounds.map_or(Shuffle::AfterCards(cut), Shuffle::AfterRounds);
     Dealing { pack, shuffle, burn_cards, other_players: other_players as u8 }
+}
+
+/// A hand takes about 2.7 cards, give or take one. This allows four standard deviations.
+fn may_empty_the_shoe(hands: u32, cards: u32) -> bool {
+    2.7 * f64::from(hands) + 4.0 * f64::from(hands).sqrt() > f64::from(cards)
 }
 
 fn parse_penetration(value: &Value) -> Result<f64, Complaint> {

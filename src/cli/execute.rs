@@ -12,10 +12,12 @@ use super::supervise::supervise;
 use super::{Console, Failure, Signals, slurm};
 use crate::config::{Complaint, Document, Settings};
 use crate::engine::{
-    Backend, Ledger, MissingShards, Progress, Scheduler, Shard, ShardState, Store, Study, work_unit,
+    Backend, Ledger, MissingShards, Progress, Scheduler, Shard, ShardState, Store, StoreError,
+    Study, work_unit,
 };
-use crate::report::{Folder, count};
+use crate::report::Folder;
 use crate::run::Run;
+use crate::table::count;
 
 pub(super) fn execute<S: Study<Settings: Settings>>(
     command: &Command,
@@ -98,8 +100,16 @@ impl<S: Study> Session<'_, S> {
         let Self { run, path, console, backend, start, .. } = *self;
         let workshop = path.join(Store::FOLDER);
         self.refuse_foreign_files()?;
-        let (mut store, ledger) = Store::open(&workshop, mode.shard, mode.fresh)
-            .map_err(|error| Failure::of_store(path, error))?;
+        let (mut store, ledger) =
+            Store::open(&workshop, mode.shard, mode.fresh).map_err(|error| {
+                let missing = (merging && matches!(error, StoreError::InUse))
+                    .then(|| self.missing_shards(&workshop))
+                    .flatten();
+                missing.map_or_else(
+                    || Failure::of_store(path, error),
+                    |missing| Failure::of_merge(path, &missing),
+                )
+            })?;
         store.warnings.iter().for_each(|warning| console.warn(warning));
         let shards = merging
             .then(|| run.plan.check_shards(&ledger))
@@ -167,6 +177,12 @@ impl<S: Study> Session<'_, S> {
         Ok(())
     }
 
+    /// Looks into a store that shards are still using, as another shard would.
+    fn missing_shards(&self, workshop: &Path) -> Option<MissingShards> {
+        let (_, ledger) = Store::open(workshop, Some(Shard::WHOLE), false).ok()?;
+        self.run.plan.check_shards(&ledger).err()
+    }
+
     fn announce(&self, mode: &Mode, merging: bool, ledger: &Ledger) {
         let Self { run, console, .. } = *self;
         let variants = plural(run.plan.variants.len(), "variant");
@@ -182,7 +198,11 @@ impl<S: Study> Session<'_, S> {
             S::GAME,
             S::NAME
         ));
-        if !merging && let Some(stored) = run.plan.stored(ledger) {
+        if let Some(shard) = mode.shard {
+            if run.plan.has_started(shard, ledger) {
+                console.say("Resuming this shard from its stored work. --fresh starts it over.");
+            }
+        } else if !merging && let Some(stored) = run.plan.stored(ledger) {
             let work = if stored.work > 0.0 {
                 format!(", {} {} in all", count(stored.work), work_unit::<S>())
             } else {

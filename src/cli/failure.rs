@@ -79,7 +79,7 @@ impl Failure {
         };
         let names: Vec<String> = missing.chunk_by(|one, next| one + 1 == *next).map(name).collect();
         Self::WhileRunning(format!(
-            "shards are missing or unfinished in {folder}: {}\nRun each with --shard and merge again, or run the config without `merge` to do the rest here.",
+            "shards are missing or unfinished in {folder}: {}\nLet each finish with --shard and merge again, or run the config without `merge` to do the rest here.",
             names.join(", ")
         ))
     }

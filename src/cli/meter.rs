@@ -6,7 +6,7 @@ use indicatif::ProgressStyle;
 
 use super::console::Console;
 use crate::engine::Status;
-use crate::report::count;
+use crate::table::count;
 
 const BAR_STEPS: u64 = 1000;
 

@@ -20,11 +20,12 @@ use failure::Failure;
 use crate::blackjack::Edge;
 use crate::config::{Document, Settings};
 use crate::engine::Study;
+use crate::monopoly::{DeedValue, Landing};
 use signals::Signals;
 
 /// Runs the `simrun` command line on this process's arguments.
 pub fn main() -> ExitCode {
-    main_with(&[Listed::new::<Edge>()])
+    main_with(&[Listed::new::<Edge>(), Listed::new::<Landing>(), Listed::new::<DeedValue>()])
 }
 
 /// Runs the same command line for a study of your own.
@@ -59,6 +60,11 @@ fn main_with(studies: &[Listed]) -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             console.report(&failure);
+            if matches!(&command, Command::Run { mode, .. } if mode.fresh)
+                && !matches!(failure, Failure::BadInput(_))
+            {
+                console.report("Leave out --fresh next time, or it will discard the stored work.");
+            }
             ExitCode::from(failure.exit_status())
         }
     }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use crate::config::Labels;
 use crate::engine::{Ledger, Shown, Study, work_unit};
-use crate::report::{Align, TextColumn, count, text_table};
 use crate::run::{Run, Summary};
+use crate::table::{Align, TextColumn, count, text_table};
 
 /// A longer table is better read in a spreadsheet.
 const MOST_ROWS: usize = 200;
@@ -20,10 +20,8 @@ pub(super) fn results<S: Study>(run: &Run<S>, ledger: &Ledger, summary: &Summary
 fn results_table<S: Study>(run: &Run<S>, summary: &Summary) -> String {
     let variants = run.plan.variants.len();
     let rows = variants.min(MOST_ROWS);
-    let column = |heading: &str, align, cell: &dyn Fn(usize) -> String| TextColumn {
-        heading: heading.replace('_', " "),
-        align,
-        cells: (0..rows).map(cell).collect(),
+    let column = |heading: &str, align, cell: &dyn Fn(usize) -> String| {
+        TextColumn::new(heading, align, (0..rows).map(cell))
     };
 
     let mut columns = label_columns(&run.labels, rows);
@@ -44,9 +42,8 @@ fn results_table<S: Study>(run: &Run<S>, summary: &Summary) -> String {
             summary.cell(variant, "stopped_by").to_string()
         }));
     }
-    columns.retain(|column| column.cells.iter().any(|cell| !cell.is_empty()));
 
-    let mut table = text_table(&columns);
+    let mut table = text_table(columns);
     if rows < variants {
         table += &format!("\n... and {} more variants in summary.csv", variants - rows);
     }
@@ -59,15 +56,10 @@ fn label_columns(labels: &Labels, rows: usize) -> Vec<TextColumn> {
         0 => labels.names[variant].clone(),
         _ => labels.group(variant).unwrap_or_default().to_owned(),
     };
-    let names = TextColumn {
-        heading: "variant".to_owned(),
-        align: Align::Left,
-        cells: (0..rows).map(name).collect(),
-    };
-    let axes = (0..labels.axes).map(|axis| TextColumn {
-        heading: labels.column(labels.keys[axis], &[]).replace('_', " "),
-        align: Align::Left,
-        cells: labels.values[..rows].iter().map(|values| values[axis].to_string()).collect(),
+    let names = TextColumn::new("variant", Align::Left, (0..rows).map(name));
+    let axes = (0..labels.axes).map(|axis| {
+        let cells = labels.values[..rows].iter().map(|values| values[axis].to_string());
+        TextColumn::new(labels.column(labels.keys[axis], &[]), Align::Left, cells)
     });
     [names].into_iter().chain(axes).collect()
 }
@@ -110,7 +102,7 @@ pub(super) fn warnings<S: Study>(run: &Run<S>, summary: &Summary) -> Vec<String>
         ),
         (
             "max_time",
-            "ran out of time before the target: give the same command to go on".to_owned(),
+            "ran out of time before the target: to go on, repeat the run or its shards, without --fresh".to_owned(),
         ),
         ("no_headline", format!("stopped with no `{}` to hold to the target", S::HEADLINE)),
     ];

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
-use serde_json::{Value as Json, json};
+use serde_json::{Map, Value as Json, json};
 
 use crate::engine::{Backend, Ledger, Progress, Study, work_unit};
-use crate::report::{CsvFiles, Draft, Folder, RUN_FILE};
+use crate::report::{Draft, FileSet, Folder, RUN_FILE};
 use crate::run::{Run, Summary, Unfinished};
 
 /// How long a finished run waits for a spreadsheet to let go of a file.
@@ -33,8 +33,11 @@ pub(super) struct Published {
 
 /// Every file that a run of this study might write.
 pub(super) fn possible_files<S: Study>() -> Vec<String> {
-    let tables = ["summary", "convergence"].iter().chain(S::TABLES);
-    tables.map(|table| format!("{table}.csv")).chain([RUN_FILE.to_owned()]).collect()
+    ["summary.csv", "convergence.csv", RUN_FILE]
+        .iter()
+        .chain(S::FILES)
+        .map(|&name| name.to_owned())
+        .collect()
 }
 
 impl<S: Study> Publisher<'_, S> {
@@ -44,7 +47,7 @@ impl<S: Study> Publisher<'_, S> {
             return Ok(());
         };
         let drafts = self.summary_drafts(&summary)?;
-        self.publish(drafts, "running", Duration::ZERO).map(drop)
+        self.publish(drafts, "running", || false).map(drop)
     }
 
     /// All the files or, once `halt` is set, only the summary.
@@ -56,21 +59,23 @@ impl<S: Study> Publisher<'_, S> {
             .summary(self.ledger, unfinished, &AtomicBool::new(false))
             .expect("nothing abandons it");
         let mut drafts = self.summary_drafts(&summary)?;
-        let mut details = CsvFiles::new(&self.folder);
+        let mut details = FileSet::new(&self.folder);
         self.run.write_details(self.ledger, &mut details, halt)?;
         let details = details.into_drafts();
         if is_halted() {
-            let (files, held_open) = self.publish(drafts, "interrupted", Duration::ZERO)?;
+            let (files, held_open) = self.publish(drafts, "interrupted", || false)?;
             return Ok(Published { summary, files, held_open });
         }
         drafts.extend(details);
-        let (files, held_open) = self.publish(drafts, "finished", PATIENCE)?;
+        let deadline = Instant::now() + PATIENCE;
+        let (files, held_open) =
+            self.publish(drafts, "finished", || Instant::now() < deadline && !is_halted())?;
         self.folder.remove_others(&files)?;
         Ok(Published { summary, files, held_open })
     }
 
     fn summary_drafts(&self, summary: &Summary) -> io::Result<Vec<Draft>> {
-        let mut files = CsvFiles::new(&self.folder);
+        let mut files = FileSet::new(&self.folder);
         self.run.write_summary(summary, &mut files)?;
         Ok(files.into_drafts())
     }
@@ -78,20 +83,24 @@ impl<S: Study> Publisher<'_, S> {
     /// Adds `run.json`. Returns the names of all the files, and of those that are held open.
     fn publish(
         &mut self,
-        mut drafts: Vec<Draft>,
+        drafts: Vec<Draft>,
         status: &str,
-        patience: Duration,
+        is_patient: impl Fn() -> bool,
     ) -> io::Result<(Vec<String>, Vec<String>)> {
+        let mut files: Map<String, Json> = drafts.iter().map(Draft::listing).collect();
+        let names = files.keys().cloned().chain([RUN_FILE.to_owned()]).collect();
+        let mut held_open = self.folder.publish(drafts, &is_patient)?;
+        files.retain(|name, _| !held_open.contains(name));
+        let status =
+            if status == "finished" && !held_open.is_empty() { "interrupted" } else { status };
         let mut record = self.folder.draft(RUN_FILE.to_owned())?;
-        let names: Vec<String> =
-            drafts.iter().chain([&record]).map(|draft| draft.name().to_owned()).collect();
-        writeln!(record, "{:#}", self.record(status, &names))?;
-        drafts.push(record);
-        Ok((names, self.folder.publish(drafts, patience)?))
+        writeln!(record, "{:#}", self.record(status, &files))?;
+        held_open.extend(self.folder.publish(vec![record], is_patient)?);
+        Ok((names, held_open))
     }
 
     /// All about the run that the CSVs leave out, so that they stay the same from run to run.
-    fn record(&self, status: &str, files: &[String]) -> Json {
+    fn record(&self, status: &str, files: &Map<String, Json>) -> Json {
         let elapsed = self.start.elapsed();
         json!({
             "program": "simrun",

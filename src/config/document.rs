@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::source::Source;
+use super::source::{ARGUMENT, Source};
 use super::value::{Entry, parse_argument, parse_document};
 use super::{Complaint, InputError, Value};
 
@@ -94,7 +94,7 @@ fn is_folder_name(name: &str) -> bool {
 }
 
 fn parse_assignment(text: &str) -> Result<Entry, InputError> {
-    let source = Source::new("--set", text, Default::default());
+    let source = Source::new(ARGUMENT, text, Default::default());
     let Some((key, written)) = text.split_once('=') else {
         let complaint =
             Complaint::new("--set takes KEY=VALUE").help("for example, --set rules.decks=2");

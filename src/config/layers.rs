@@ -4,10 +4,11 @@
 use rustc_hash::FxHashMap;
 
 use super::document::{Document, RUN_KEYS};
+use super::reader::Memos;
 use super::source::Place;
 use super::sweep::Axis;
 use super::value::Entry;
-use super::{Complaint, InputError, Kind, Value, nearest};
+use super::{Complaint, InputError, Kind, Reader, Value, nearest};
 
 /// The dotted keys of a study's settings, in the order in which it reads them.
 #[derive(Default)]
@@ -17,7 +18,12 @@ pub(super) struct Keys {
 }
 
 impl Keys {
-    pub fn new(names: Vec<&'static str>) -> Self {
+    /// Reading nothing shows which keys `read` asks for.
+    pub fn asked_by<T>(read: impl Fn(&mut Reader) -> T) -> Self {
+        let (no_keys, mut memos) = (Self::default(), Memos::default());
+        let mut reader = Reader::new(&no_keys, &[], &mut memos);
+        read(&mut reader);
+        let names: Vec<&'static str> = reader.keys_read().collect();
         Self { numbers: names.iter().copied().zip(0..).collect(), names }
     }
 
@@ -30,7 +36,7 @@ impl Keys {
     }
 
     /// Adds the settings under `entry` to `found`. Keys may be nested, dotted or quoted.
-    fn collect(
+    pub fn collect(
         &self,
         section: &str,
         entry: &Entry,
@@ -221,11 +227,7 @@ fn named_variants(value: &Value, keys: &Keys) -> Result<Vec<NamedVariant>, Input
                 .help("add a line such as `name = \"Downtown\"`")
                 .at(&item.place));
         };
-        let name = value
-            .as_text()
-            .filter(|name| !name.trim().is_empty() && !name.contains(char::is_control));
-        let name =
-            name.ok_or_else(|| value.is_not("one line of text").about("name").at(&value.place))?;
+        let name = value.name().map_err(|complaint| complaint.about("name").at(&value.place))?;
         Ok(NamedVariant { name: name.to_owned(), place: value.place.clone(), assignments })
     };
     items.iter().map(named_variant).collect()

@@ -2,6 +2,7 @@
 
 mod document;
 mod error;
+mod fields;
 mod layers;
 mod reader;
 mod source;
@@ -12,7 +13,9 @@ mod value;
 mod variants;
 
 pub(crate) use document::Document;
-pub(crate) use error::{Complaint, InputError, nearest};
+use error::nearest;
+pub(crate) use error::{Complaint, InputError};
+pub(crate) use fields::Fields;
 pub use reader::{Reader, Settings};
 pub(crate) use source::Source;
 pub(crate) use value::{Kind, Value};

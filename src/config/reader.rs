@@ -1,15 +1,15 @@
 //! How a study reads the settings of one variant.
 
 use std::any::Any;
+use std::ffi::{OsStr, OsString};
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::layers::Keys;
 use super::source::Source;
-use super::{Complaint, InputError, Kind, Value};
+use super::{Complaint, InputError, Value};
 use crate::table::Cell;
 
 /// The typed settings of one variant.
@@ -28,8 +28,8 @@ pub(super) enum Layer {
     CommandLine,
 }
 
-/// Files that settings name, each parsed once however many variants name it.
-pub(super) type Files = FxHashMap<PathBuf, Arc<dyn Any + Send + Sync>>;
+/// What is worked out once however many variants need it, such as the files that they name.
+pub(super) type Memos = FxHashMap<OsString, Arc<dyn Any + Send + Sync>>;
 
 /// Hands out the values of one variant's settings.
 ///
@@ -39,7 +39,7 @@ pub struct Reader<'a> {
     keys: &'a Keys,
     /// By key number.
     given: &'a [Option<(&'a Value, Layer)>],
-    files: &'a mut Files,
+    memos: &'a mut Memos,
     pub(super) findings: Findings,
 }
 
@@ -51,25 +51,23 @@ pub(super) struct Findings {
     /// Values that are fine alone, but not together.
     pub conflict: Option<InputError>,
     pub warnings: Vec<String>,
+    /// Keys that gave way to their alternatives.
+    pub displaced: Vec<&'static str>,
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn new(
         keys: &'a Keys,
         given: &'a [Option<(&'a Value, Layer)>],
-        files: &'a mut Files,
+        memos: &'a mut Memos,
     ) -> Self {
         let resolved = Vec::with_capacity(given.len());
-        Self { keys, given, files, findings: Findings { resolved, ..Findings::default() } }
+        Self { keys, given, memos, findings: Findings { resolved, ..Findings::default() } }
     }
 
     /// `true` or `false`.
     pub fn switch(&mut self, key: &'static str, default: bool) -> bool {
-        let parse = |value: &Value| match value.kind {
-            Kind::Bool(switch) => Ok(switch),
-            _ => Err(value.is_not("true or false")),
-        };
-        self.read_or(key, default, parse)
+        self.read_or(key, default, Value::switch)
     }
 
     /// A whole number in `range`.
@@ -172,25 +170,54 @@ impl<'a> Reader<'a> {
     ///
     /// A named variant may switch from the base's key to the other, and `--set` may always switch.
     /// Otherwise one of the two would never be used, which is an error.
-    pub(crate) fn prefers(&mut self, alternative: &str, usual: &str) -> bool {
+    pub(crate) fn prefers(&mut self, alternative: &'static str, usual: &'static str) -> bool {
+        let (Some((_, first)), Some((other, second))) =
+            (self.given(alternative), self.given(usual))
+        else {
+            return self.is_given(alternative);
+        };
         let overrides = |upper, lower| {
             upper != lower
                 && (upper == Layer::CommandLine || (upper, lower) == (Layer::Variant, Layer::Base))
         };
-        match (self.given(alternative), self.given(usual)) {
-            (Some((_, first)), Some((other, second))) if !overrides(first, second) => {
-                if !overrides(second, first) {
-                    let cause = format!("`{alternative}` and `{usual}` cannot both be set");
-                    let help = format!(
-                        "remove one of the two; `{usual}` is at {}",
-                        other.place.describe()
-                    );
-                    self.reject_with(&[alternative], Complaint::new(cause).help(help));
-                }
-                false
-            }
-            (alternative, _) => alternative.is_some(),
+        if overrides(first, second) {
+            self.findings.displaced.push(usual);
+            return true;
         }
+        if overrides(second, first) {
+            self.findings.displaced.push(alternative);
+        } else {
+            let cause = format!("`{alternative}` and `{usual}` cannot both be set");
+            let help = format!("remove one of the two; `{usual}` is at {}", other.place.describe());
+            self.reject_with(&[alternative], Complaint::new(cause).help(help));
+        }
+        false
+    }
+
+    /// The keys asked for so far.
+    pub(crate) fn keys_read(&self) -> impl Iterator<Item = &'static str> {
+        self.findings.resolved.iter().map(|&(key, _)| key)
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        self.findings.bad_value.is_some() || self.findings.conflict.is_some()
+    }
+
+    fn recall<T: Any + Send + Sync>(&self, key: &OsStr) -> Option<Arc<T>> {
+        self.memos.get(key)?.clone().downcast().ok()
+    }
+
+    /// Does `work` once for all the variants that give the same `key`.
+    pub(crate) fn once<T: Any + Send + Sync>(
+        &mut self,
+        key: String,
+        work: impl FnOnce() -> T,
+    ) -> Arc<T> {
+        self.recall(key.as_ref()).unwrap_or_else(|| {
+            let result = Arc::new(work());
+            self.memos.insert(key.into(), result.clone());
+            result
+        })
     }
 
     /// Parses the file whose path is the text of `key`. `keywords` are what else the key may say.
@@ -202,8 +229,8 @@ impl<'a> Reader<'a> {
     ) -> Option<Arc<T>> {
         let (value, _) = self.given(key)?;
         let written = value.as_text()?;
-        let path = value.place.source().folder().join(Path::new(written));
-        if let Some(known) = self.files.get(&path).and_then(|known| known.clone().downcast().ok()) {
+        let path = value.place.source().folder().join(written);
+        if let Some(known) = self.recall(path.as_os_str()) {
             return Some(known);
         }
         let source = Source::read(&path).map_err(|complaint| {
@@ -220,7 +247,7 @@ impl<'a> Reader<'a> {
             })
         });
         let parsed = Arc::new(self.keep_error(parsed)?);
-        self.files.insert(path, parsed.clone());
+        self.memos.insert(path.into(), parsed.clone());
         Some(parsed)
     }
 }

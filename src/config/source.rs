@@ -11,6 +11,9 @@ use super::Complaint;
 /// The largest file that is read: room for over 100,000 named variants.
 const MOST_MEBIBYTES: u64 = 16;
 
+/// The name of a source that is on the command line.
+pub(super) const ARGUMENT: &str = "--set";
+
 /// A file, or the argument of a `--set`.
 #[derive(Debug)]
 pub(crate) struct Source {
@@ -54,6 +57,10 @@ impl Source {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    pub fn is_argument(&self) -> bool {
+        self.name == ARGUMENT
     }
 
     pub fn text(&self) -> &str {

@@ -1,6 +1,7 @@
 //! The axes of a sweep: lists of values, and ranges with decimal steps.
 
 use super::layers::{Assignment, Keys};
+use super::reader::Layer;
 use super::value::Entry;
 use super::{Complaint, InputError, Kind, Value};
 
@@ -10,6 +11,7 @@ pub(super) struct Axis {
     /// The number of the key.
     pub key: usize,
     pub values: Vec<Value>,
+    pub layer: Layer,
 }
 
 impl Axis {
@@ -36,6 +38,11 @@ impl Axis {
         }
         let expand = |(assignment, values): (&Assignment, Values)| Self {
             key: assignment.key,
+            layer: if assignment.key_place.source().is_argument() {
+                Layer::CommandLine
+            } else {
+                Layer::Sweep
+            },
             values: match values {
                 Values::List(values) => values.to_vec(),
                 Values::Range(range) => range

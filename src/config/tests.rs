@@ -98,6 +98,8 @@ fn set_overrides_every_layer_and_says_so() {
 fn of_two_keys_that_exclude_each_other_only_a_variant_or_set_may_switch() {
     assert!(expand("table.share = 0.5", &["table.decks=1"]).is_ok());
     assert!(expand("table.share = 0.5\n[[variant]]\nname = 'A'\ntable.decks = 1", &[]).is_ok());
+    assert_eq!(names("table.share = 0.5", &["sweep.table.decks=[1, 2]"]), ["decks=1", "decks=2"]);
+    assert_eq!(names("sweep.table.share = [0.5, 0.6]", &["table.decks=1"]), ["base"]);
     for text in ["table = { share = 0.5, decks = 1 }", "table.decks = 1\nsweep.table.share = [0.5]"]
     {
         assert!(expand(text, &[]).err().unwrap().contains("cannot both be set"));

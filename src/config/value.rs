@@ -152,6 +152,25 @@ impl Value {
         self.as_integer(range.clone()).ok_or_else(|| self.is_not(&expected()))
     }
 
+    /// A whole number in `range`, or `None` for the text `word`.
+    pub fn integer_or(
+        &self,
+        word: &str,
+        range: RangeInclusive<i64>,
+    ) -> Result<Option<i64>, Complaint> {
+        match self.as_integer(range.clone()) {
+            None if self.as_text() != Some(word) => {
+                let expected = format!(
+                    "a whole number from {} to {}, or \"{word}\"",
+                    range.start(),
+                    range.end()
+                );
+                Err(self.is_not(&expected).suggest(self.as_text().unwrap_or(""), [word]))
+            }
+            integer => Ok(integer),
+        }
+    }
+
     /// The place of this text among `names`.
     pub fn choice<'a>(
         &self,

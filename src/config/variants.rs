@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use serde_json::{Map, Value as Json};
 
 use super::layers::{Assignment, Keys, Layers, NamedVariant};
-use super::reader::{Files, Findings, Layer};
+use super::reader::{Findings, Layer, Memos};
 use super::{Complaint, Document, InputError, Reader, Value};
 use crate::table::Cell;
 
@@ -59,7 +59,7 @@ fn short_name(key: &'static str, keys: &[&'static str], taken: &[&str]) -> &'sta
 struct Expander<'a, T> {
     keys: &'a Keys,
     layers: &'a Layers,
-    files: Files,
+    memos: Memos,
     read: fn(&mut Reader) -> T,
 }
 
@@ -76,18 +76,27 @@ impl<T> Expander<'_, T> {
             assignments.iter().for_each(|each| given[each.key] = Some((&each.value, layer)));
         }
         for (axis, &value) in self.layers.axes.iter().zip(point) {
-            given[axis.key] = Some((value, Layer::Sweep));
+            given[axis.key] = Some((value, axis.layer));
         }
-        let mut reader = Reader::new(self.keys, &given, &mut self.files);
+        let mut reader = Reader::new(self.keys, &given, &mut self.memos);
         ((self.read)(&mut reader), reader.findings)
     }
 }
 
 impl<T> Variants<T> {
     pub fn expand(document: &Document, read: fn(&mut Reader) -> T) -> Result<Self, InputError> {
-        let keys = keys_of(read);
-        let layers = Layers::new(document, &keys)?;
-        let mut expander = Expander { keys: &keys, layers: &layers, files: Files::default(), read };
+        let keys = Keys::asked_by(read);
+        let mut layers = Layers::new(document, &keys)?;
+        let mut probe = Expander { keys: &keys, layers: &layers, memos: Memos::default(), read };
+        let displaced = probe.read(None, &grid_point(&layers, 0)).1.displaced;
+        let memos = probe.memos;
+        for axis in layers.axes.extract_if(.., |axis| displaced.contains(&keys.names[axis.key])) {
+            layers.warnings.push(format!(
+                "--set stands instead of `{}`, so it is not swept",
+                keys.names[axis.key]
+            ));
+        }
+        let mut expander = Expander { keys: &keys, layers: &layers, memos, read };
         // A base value that every variant overrides must still be a good one.
         let (_, base) = expander.read(None, &[]);
         base.bad_value.map_or(Ok(()), Err)?;
@@ -142,14 +151,6 @@ impl<T> Variants<T> {
         let warnings = layers.warnings.iter().cloned().chain(warnings).collect();
         Ok(Self { settings, labels, baseline, resolved, warnings })
     }
-}
-
-/// Reading nothing shows which keys a study asks for.
-fn keys_of<T>(read: fn(&mut Reader) -> T) -> Keys {
-    let (no_keys, mut files) = (Keys::default(), Files::default());
-    let mut reader = Reader::new(&no_keys, &[], &mut files);
-    read(&mut reader);
-    Keys::new(reader.findings.resolved.into_iter().map(|(key, _)| key).collect())
 }
 
 /// The value of each axis for a variant. The last axis turns fastest.

@@ -33,4 +33,4 @@ pub(crate) use shard::{MissingShards, Shard, ShardState};
 pub(crate) use store::{Store, StoreError};
 pub use stream::{Block, Generator};
 pub(crate) use study::work_unit;
-pub use study::{Findings, Shown, Study, Tally};
+pub use study::{Findings, HeadlineOfSums, Shown, Study, Tally};

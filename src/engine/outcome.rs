@@ -109,6 +109,7 @@ impl<S: Study> Plan<S> {
         outcome: &Outcome<S>,
         baseline: &Outcome<S>,
     ) -> Option<Estimate> {
+        let headline_of_sums = S::HEADLINE_OF_SUMS?;
         let sides = [(&self.variants[variant], outcome), (&self.variants[self.baseline], baseline)];
         let [own, base] = sides.map(|(_, outcome)| outcome.standing());
         let value = own.headline?.value - base.headline?.value;
@@ -128,7 +129,7 @@ impl<S: Study> Plan<S> {
             Some((standing.blocks, [batches, base_batches]))
         })?;
         let [own_values, base_values] = [0, 1].map(|side| {
-            batches[side].jackknife(|sums| S::headline_of_sums(&sides[side].0.settings, sums))
+            batches[side].jackknife(|sums| headline_of_sums(&sides[side].0.settings, sums))
         });
         let (shorter, longer) = if own.blocks < base.blocks { (own, base) } else { (base, own) };
         let share_of_longer = |blocks: u64| blocks as f64 / longer.blocks as f64;

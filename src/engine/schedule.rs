@@ -98,12 +98,19 @@ impl<S: Study> Scheduler<'_, S> {
     }
 
     fn simulate_all(&self, jobs: Vec<(Vec<usize>, Share)>) {
-        let new_job = |(variants, share)| Job {
-            variants,
-            share,
-            player: None,
-            blocks_per_slice: FEWEST_BLOCKS,
-            work_left: WorkLeft::default(),
+        let new_job = |(mut variants, share): (Vec<usize>, Share)| {
+            // Without a target, variants with the same limits want the very same blocks.
+            let limits = |variant: usize| self.plan.variants[variant].limits;
+            variants.dedup_by(|next, kept| {
+                limits(*next) == limits(*kept) && !limits(*kept).has_target()
+            });
+            Job {
+                variants,
+                share,
+                player: None,
+                blocks_per_slice: FEWEST_BLOCKS,
+                work_left: WorkLeft::default(),
+            }
         };
         let mut jobs: Vec<Job<S>> = jobs.into_iter().map(new_job).collect();
         let timed = self.plan.variants.iter().any(|variant| variant.limits.max_time.is_some());
@@ -128,7 +135,9 @@ impl<S: Study> Scheduler<'_, S> {
     /// Takes each of the job's variants up to `horizon` blocks, and drops those that are done.
     fn advance(&self, job: &mut Job<S>, horizon: u64) {
         let mut most_work_left = None;
-        for variant in std::mem::take(&mut job.variants) {
+        for variant in
+            std::mem::take(&mut job.variants).into_iter().take_while(|_| !self.is_halted())
+        {
             let climb = if job.share.is_whole() { Self::climb } else { Self::climb_share };
             let Some(standing) = climb(self, job, variant, horizon) else { continue };
             if self.is_out_of_time(variant, standing.blocks) {

@@ -67,13 +67,10 @@ pub(super) struct Assignment {
 }
 
 /// A rough guess at a variant's work, for a headline that varies by about 1 from one unit of work
-/// to the next and is about 0.01 in size.
+/// to the next. A relative target can take any amount, so it counts as its cap.
 fn expected_work(limits: &Limits) -> u128 {
-    let errors = [limits.target_error, limits.target_relative_error.map(|share| share * 0.01)];
-    errors
-        .into_iter()
-        .flatten()
-        .fold(limits.work as f64, |work, error| work.min(1.0 / (error * error))) as u128
+    let for_target = limits.target_error.map_or(f64::INFINITY, |error| 1.0 / (error * error));
+    for_target.min(limits.work as f64) as u128
 }
 
 impl<S: Study> Plan<S> {
@@ -126,6 +123,10 @@ impl<S: Study> Plan<S> {
             .map(|variants| variants[0])
             .collect();
         Assignment { analyses, jobs }
+    }
+
+    pub fn has_started(&self, shard: Shard, ledger: &Ledger) -> bool {
+        ledger.shards(self.key()).iter().any(|&(heard_of, _)| heard_of == shard)
     }
 
     /// How the least finished shard ended, if some division of this plan has ended in full.

@@ -26,8 +26,8 @@ pub trait Study: Sized + 'static {
     const HEADLINE: &'static str;
     /// The columns of the summary that the terminal shows.
     const SHOWN: &'static [Shown];
-    /// The names of all the tables that [`Self::tables`] may return.
-    const TABLES: &'static [&'static str] = &[];
+    /// The names of all the files that [`Self::tables`] and [`Self::documents`] may lead to.
+    const FILES: &'static [&'static str] = &[];
 
     /// The settings of one variant.
     type Settings: Serialize + Send + Sync;
@@ -62,8 +62,9 @@ pub trait Study: Sized + 'static {
     /// The headline figure, if it exists.
     fn headline(settings: &Self::Settings, tally: &Self::Tally) -> Option<Estimate>;
 
-    /// The value of [`Self::headline`] from a tally's [`Tally::headline_sums`].
-    fn headline_of_sums(settings: &Self::Settings, sums: &HeadlineSums) -> f64;
+    /// The value of [`Self::headline`] from a tally's [`Tally::headline_sums`]. A study that has
+    /// this gets `diff`: each variant's paired difference from the baseline.
+    const HEADLINE_OF_SUMS: Option<HeadlineOfSums<Self>> = None;
 
     /// The summary's columns that come before the amount of work and the headline.
     fn exact_figures(variant: &Findings<Self>, baseline: &Findings<Self>) -> Figures;
@@ -78,8 +79,13 @@ pub trait Study: Sized + 'static {
         Vec::new()
     }
 
-    /// What the terminal adds when this is the only variant.
-    fn close_up(_variant: &Findings<Self>) -> Option<String> {
+    /// The text that the variant, which is called `name`, adds to files that are not CSVs.
+    fn documents(_variant: &Findings<Self>, _name: &str) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+
+    /// What the terminal shows of the baseline in detail. `only` if there is no other variant.
+    fn close_up(_baseline: &Findings<Self>, _only: bool) -> Option<String> {
         None
     }
 
@@ -94,6 +100,9 @@ pub trait Study: Sized + 'static {
     }
 }
 
+/// The type of [`Study::HEADLINE_OF_SUMS`].
+pub type HeadlineOfSums<S> = fn(&<S as Study>::Settings, &HeadlineSums) -> f64;
+
 /// The unit of a study's work, in the plural.
 pub(crate) fn work_unit<S: Study>() -> &'static str {
     S::WORK_KEY.rsplit('.').next().unwrap_or(S::WORK_KEY)
@@ -107,8 +116,10 @@ pub trait Tally: Clone + Default + Send + Sync + Serialize + DeserializeOwned {
     /// The amount of work, in the unit of [`Study::WORK_KEY`].
     fn work(&self) -> u64;
 
-    /// The sums that the headline is a function of.
-    fn headline_sums(&self) -> HeadlineSums;
+    /// The sums that [`Study::HEADLINE_OF_SUMS`] reads, if the study has it.
+    fn headline_sums(&self) -> HeadlineSums {
+        HeadlineSums::default()
+    }
 }
 
 /// The headline sums are those of the first four measures.

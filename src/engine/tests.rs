@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use serde::Serialize;
 
 use super::*;
-use crate::stats::{Estimate, HeadlineSums, UnitSums};
+use crate::stats::{Estimate, UnitSums};
 use crate::table::Figures;
 use crate::testing::seeded_cases;
 
@@ -30,6 +30,8 @@ impl Study for Streaks {
     const DEFAULT_WORK: u64 = 10_000;
     const HEADLINE: &str = "share";
     const SHOWN: &[Shown] = &[];
+    const HEADLINE_OF_SUMS: Option<HeadlineOfSums<Self>> =
+        Some(|_, sums| sums[1] as f64 / sums[0] as f64);
 
     type Settings = Odds;
     type Analysis = u32;
@@ -58,10 +60,6 @@ impl Study for Streaks {
 
     fn headline(_: &Odds, sums: &UnitSums) -> Option<Estimate> {
         sums.per_work(&[0.0, 1.0])
-    }
-
-    fn headline_of_sums(_: &Odds, sums: &HeadlineSums) -> f64 {
-        sums[1] as f64 / sums[0] as f64
     }
 
     fn exact_figures(_: &Findings<Self>, _: &Findings<Self>) -> Figures {

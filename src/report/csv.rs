@@ -6,20 +6,25 @@ use std::io::{self, Write as _};
 use super::{Draft, Folder};
 use crate::table::{Cell, Table};
 
-/// Rows on their way to one file.
-pub(crate) struct CsvRows {
-    name: &'static str,
+/// One variant's part of a file.
+pub(crate) struct FilePart {
+    file: String,
+    /// Written if this is the file's first part.
     header: Vec<u8>,
     rows: Vec<u8>,
 }
 
-impl CsvRows {
+impl FilePart {
+    pub fn of_text(file: &str, text: String) -> Self {
+        Self { file: file.to_owned(), header: Vec::new(), rows: text.into_bytes() }
+    }
+
     pub fn of_table(variant: &str, table: &Table) -> Self {
-        Self::new(table.name, &table.columns, table.rows.iter().map(|row| (variant, row)))
+        Self::of_rows(table.name, &table.columns, table.rows.iter().map(|row| (variant, row)))
     }
 
     /// Each row comes with the name of its variant.
-    pub fn new<'a>(
+    pub fn of_rows<'a>(
         name: &'static str,
         columns: &[impl AsRef<str>],
         rows: impl Iterator<Item = (&'a str, impl IntoIterator<Item = &'a Cell>)>,
@@ -38,7 +43,7 @@ impl CsvRows {
             }
             Ok(())
         });
-        Self { name, header, rows }
+        Self { file: format!("{name}.csv"), header, rows }
     }
 }
 
@@ -72,29 +77,29 @@ fn as_text<'a>(text: &'a str, buffer: &'a mut String) -> &'a str {
     buffer
 }
 
-/// The CSV files of a run, written side by side as the variants' rows come in.
-pub(crate) struct CsvFiles<'a> {
+/// The files of a run, written side by side as the variants' rows come in.
+pub(crate) struct FileSet<'a> {
     folder: &'a Folder<'a>,
-    drafts: Vec<(&'static str, Draft)>,
+    drafts: Vec<Draft>,
 }
 
-impl<'a> CsvFiles<'a> {
+impl<'a> FileSet<'a> {
     pub fn new(folder: &'a Folder<'a>) -> Self {
         Self { folder, drafts: Vec::new() }
     }
 
-    pub fn append(&mut self, rows: &CsvRows) -> io::Result<()> {
-        if let Some((_, draft)) = self.drafts.iter_mut().find(|(name, _)| *name == rows.name) {
-            return draft.write_all(&rows.rows);
+    pub fn append(&mut self, part: &FilePart) -> io::Result<()> {
+        if let Some(draft) = self.drafts.iter_mut().find(|draft| draft.name() == part.file) {
+            return draft.write_all(&part.rows);
         }
-        let mut draft = self.folder.draft(format!("{}.csv", rows.name))?;
-        draft.write_all(&rows.header)?;
-        self.drafts.push((rows.name, draft));
-        self.append(rows)
+        let mut draft = self.folder.draft(part.file.clone())?;
+        draft.write_all(&part.header)?;
+        self.drafts.push(draft);
+        self.append(part)
     }
 
     pub fn into_drafts(self) -> Vec<Draft> {
-        self.drafts.into_iter().map(|(_, draft)| draft).collect()
+        self.drafts
     }
 }
 
@@ -105,7 +110,7 @@ mod tests {
     fn written(variant: &str, row: [Cell; 3]) -> String {
         let mut table = Table::new("test", ["a", "b", "c"]);
         table.push(row);
-        let CsvRows { header, rows, .. } = CsvRows::of_table(variant, &table);
+        let FilePart { header, rows, .. } = FilePart::of_table(variant, &table);
         String::from_utf8([header, rows].concat()).unwrap()
     }
 

@@ -4,10 +4,11 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use serde_json::Value as Json;
 use tempfile::{NamedTempFile, TempPath};
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::manifest::{Loaded, Manifest};
 use crate::files;
@@ -27,6 +28,11 @@ pub(crate) struct Draft {
 impl Draft {
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The file's entry under `files` in `run.json`.
+    pub fn listing(&self) -> (String, Json) {
+        (self.name.clone(), format!("{:032x}", self.digest.digest128()).into())
     }
 }
 
@@ -61,13 +67,8 @@ impl<'a> Folder<'a> {
         workshop: &Path,
         names: &[String],
     ) -> io::Result<Option<PathBuf>> {
-        let loaded = Manifest::load(workshop)?;
-        let is_ours = |name: &str| match &loaded {
-            Loaded::Whole(manifest) => manifest.names().any(|ours| ours == name),
-            Loaded::Damaged => true,
-            // The store may have been deleted to save space.
-            Loaded::Absent => was_written_by_simrun(&path.join(RUN_FILE)),
-        };
+        let (manifest, damaged) = load_manifest(path, workshop)?;
+        let is_ours = |name: &str| damaged || manifest.names().any(|ours| ours == name);
         let is_foreign = |name: &&String| {
             path.join(name).symlink_metadata().is_ok_and(|found| !found.is_file() || !is_ours(name))
         };
@@ -81,18 +82,15 @@ impl<'a> Folder<'a> {
         warn: &'a (dyn Fn(String) + Sync),
     ) -> io::Result<Self> {
         files::draft(path)?;
-        let manifest = match Manifest::load(workshop)? {
-            Loaded::Whole(manifest) => manifest,
-            Loaded::Absent => Manifest::default(),
-            Loaded::Damaged => {
-                warn(format!(
-                    "the list of results in {} is damaged, and is written again",
-                    workshop.display()
-                ));
-                Manifest::default()
-            }
-        };
+        let (manifest, damaged) = load_manifest(path, workshop)?;
+        if damaged {
+            warn(format!(
+                "the list of results in {} is damaged, and is written again",
+                workshop.display()
+            ));
+        }
         let rename = |from: &Path, to: &Path| fs::rename(from, to);
+        manifest.save(workshop)?;
         Ok(Self {
             path: path.to_owned(),
             workshop: workshop.to_owned(),
@@ -111,14 +109,18 @@ impl<'a> Folder<'a> {
         })
     }
 
-    /// Puts the drafts in their places. A file that another program holds is tried again for as
-    /// long as `patience`. Returns the names of those that are held still.
-    pub fn publish(&mut self, drafts: Vec<Draft>, patience: Duration) -> io::Result<Vec<String>> {
+    /// Puts the drafts in their places. A file that another program holds is tried again while
+    /// `is_patient`. Returns the names of those that are held still.
+    pub fn publish(
+        &mut self,
+        drafts: Vec<Draft>,
+        is_patient: impl Fn() -> bool,
+    ) -> io::Result<Vec<String>> {
         let finish = |Draft { name, file, digest }: Draft| {
             Ok((name, digest.digest128(), file.into_inner()?.into_temp_path()))
         };
         let mut waiting = drafts.into_iter().map(finish).collect::<io::Result<Vec<_>>>()?;
-        let start = Instant::now();
+
         loop {
             for (name, digest, draft) in std::mem::take(&mut waiting) {
                 match self.place(&name, digest, &draft) {
@@ -130,7 +132,7 @@ impl<'a> Folder<'a> {
                     Err(error) => return Err(error),
                 }
             }
-            if waiting.is_empty() || start.elapsed() >= patience {
+            if waiting.is_empty() || !is_patient() {
                 return Ok(waiting.into_iter().map(|(name, ..)| name).collect());
             }
             std::thread::sleep(RETRY_INTERVAL);
@@ -161,10 +163,7 @@ impl<'a> Folder<'a> {
             return Ok(());
         }
         File::options().write(true).open(draft)?.sync_data()?;
-        if present.is_some()
-            && ours.is_none()
-            && !(name == RUN_FILE && was_written_by_simrun(&target))
-        {
+        if present.is_some() && ours.is_none() {
             self.keep_aside(name)?;
         }
         (self.rename)(draft, &target)
@@ -212,10 +211,24 @@ impl<'a> Folder<'a> {
     }
 }
 
-fn was_written_by_simrun(run_file: &Path) -> bool {
-    let text = run_file.is_file().then(|| fs::read(run_file).ok()).flatten();
-    text.and_then(|text| serde_json::from_slice::<serde_json::Value>(&text).ok())
-        .is_some_and(|json| json["program"] == "simrun")
+/// The manifest, and whether it is damaged. Without one, as when the store was deleted to save
+/// space, `run.json` tells what the last run wrote.
+fn load_manifest(path: &Path, workshop: &Path) -> io::Result<(Manifest, bool)> {
+    let damaged = match Manifest::load(workshop)? {
+        Loaded::Whole(manifest) => return Ok((manifest, false)),
+        loaded => matches!(loaded, Loaded::Damaged),
+    };
+    let run_file = path.join(RUN_FILE);
+    let text = if run_file.is_file() { fs::read(&run_file)? } else { Vec::new() };
+    let record: Json = serde_json::from_slice(&text).unwrap_or_default();
+    let listed =
+        record["files"].as_object().filter(|_| record["program"] == "simrun").map(|files| {
+            let digests = files.iter().filter_map(|(name, digest)| {
+                Some((name.as_str(), u128::from_str_radix(digest.as_str()?, 16).ok()?))
+            });
+            digests.chain([(RUN_FILE, xxh3_128(&text))]).collect()
+        });
+    Ok((listed.unwrap_or_default(), damaged))
 }
 
 fn digest_of(path: &Path) -> io::Result<Option<u128>> {
@@ -241,10 +254,10 @@ mod tests {
 
     use super::*;
 
-    fn publish(folder: &mut Folder, text: &str, patience: Duration) -> Vec<String> {
+    fn publish(folder: &mut Folder, text: &str, is_patient: bool) -> Vec<String> {
         let mut draft = folder.draft("summary.csv".to_owned()).unwrap();
         draft.write_all(text.as_bytes()).unwrap();
-        folder.publish(vec![draft], patience).unwrap()
+        folder.publish(vec![draft], || is_patient).unwrap()
     }
 
     #[test]
@@ -254,15 +267,15 @@ mod tests {
         let warn = |warning| warnings.lock().unwrap().push(warning);
         let mut folder = Folder::open(directory.path(), directory.path(), &warn).unwrap();
         let contents = || fs::read_to_string(directory.path().join("summary.csv")).unwrap();
-        publish(&mut folder, "old", Duration::ZERO);
+        publish(&mut folder, "old", false);
 
         folder.rename = |from, to| match REFUSALS_LEFT.fetch_sub(1, Ordering::Relaxed) {
             0 => fs::rename(from, to),
             _ => Err(io::ErrorKind::PermissionDenied.into()),
         };
-        assert_eq!(publish(&mut folder, "interim", Duration::ZERO), ["summary.csv"]);
+        assert_eq!(publish(&mut folder, "interim", false), ["summary.csv"]);
         assert_eq!(contents(), "old");
-        assert!(publish(&mut folder, "new", Duration::MAX).is_empty());
+        assert!(publish(&mut folder, "new", true).is_empty());
         assert_eq!(contents(), "new");
         assert!(
             matches!(&warnings.lock().unwrap()[..], [warning] if warning.contains("spreadsheet"))

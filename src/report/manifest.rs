@@ -56,6 +56,20 @@ impl Manifest {
         } else {
             self.0.insert(name.to_owned(), digests);
         }
-        files::replace(folder, FILE, &self.text())
+        self.save(folder)
+    }
+
+    pub fn save(&self, folder: &Path) -> io::Result<()> {
+        let text = self.text();
+        if files::read_if_present(&folder.join(FILE))?.as_ref() == Some(&text) {
+            return Ok(());
+        }
+        files::replace(folder, FILE, &text)
+    }
+}
+
+impl<'a> FromIterator<(&'a str, u128)> for Manifest {
+    fn from_iter<I: IntoIterator<Item = (&'a str, u128)>>(files: I) -> Self {
+        Self(files.into_iter().map(|(name, digest)| (name.to_owned(), vec![digest])).collect())
     }
 }

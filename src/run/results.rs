@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::Run;
 use crate::engine::{Findings, Ledger, Outcome, Stop, Study, work_unit};
-use crate::report::{CsvFiles, CsvRows};
+use crate::report::{FilePart, FileSet};
 use crate::stats::Estimate;
 use crate::table::{Cell, Figures, Table};
 
@@ -126,15 +126,11 @@ impl<S: Study> Run<S> {
             row.push((work_unit::<S>(), standing.work.into()));
             row.extend(self.headline_columns.into_iter().zip(headline_cells(standing.headline)));
             row.extend(findings.iter().flat_map(S::simulated_figures));
-            row.extend([
-                ("diff", difference.map(|difference| difference.value).into()),
-                ("diff_se", difference.map(|difference| difference.standard_error).into()),
-                (
-                    "stopped_by",
-                    stopped_by::<S>(known.outcome.stop.filter(|_| findings.is_some()), unfinished)
-                        .into(),
-                ),
-            ]);
+            if S::HEADLINE_OF_SUMS.is_some() {
+                row.extend(["diff", "diff_se"].into_iter().zip(Cell::with_error(difference)));
+            }
+            let stop = known.outcome.stop.filter(|_| findings.is_some());
+            row.push(("stopped_by", stopped_by::<S>(stop, unfinished).into()));
             row.shrink_to_fit();
             row
         };
@@ -146,7 +142,7 @@ impl<S: Study> Run<S> {
             .map(Summary::new)
     }
 
-    pub fn write_summary(&self, summary: &Summary, files: &mut CsvFiles) -> io::Result<()> {
+    pub fn write_summary(&self, summary: &Summary, files: &mut FileSet) -> io::Result<()> {
         let taken = [&["variant"][..], &summary.columns].concat();
         let settings = self.labels.keys.iter().map(|key| self.labels.column(key, &taken));
         let columns: Vec<&str> = settings.chain(summary.columns.iter().copied()).collect();
@@ -156,7 +152,7 @@ impl<S: Study> Run<S> {
                 self.labels.names[variant].as_str(),
                 self.labels.values[variant].iter().chain(figures),
             );
-            vec![CsvRows::new("summary", &columns, [row].into_iter())]
+            vec![FilePart::of_rows("summary", &columns, [row].into_iter())]
         })
     }
 
@@ -164,7 +160,7 @@ impl<S: Study> Run<S> {
     pub fn write_details(
         &self,
         ledger: &Ledger,
-        files: &mut CsvFiles,
+        files: &mut FileSet,
         abandon: &AtomicBool,
     ) -> io::Result<()> {
         self.write_rows(files, abandon, |variant| {
@@ -178,18 +174,19 @@ impl<S: Study> Run<S> {
                     [standing.work.into()].into_iter().chain(headline_cells(standing.headline)),
                 );
             }
-            let tables = [convergence]
-                .into_iter()
-                .chain(self.findings(&known).iter().flat_map(S::tables).collect::<Vec<_>>());
-            tables.map(|table| CsvRows::of_table(&self.labels.names[variant], &table)).collect()
+            let (name, findings) = (&self.labels.names[variant], self.findings(&known));
+            let tables = [convergence].into_iter().chain(findings.iter().flat_map(S::tables));
+            let documents = findings.iter().flat_map(|findings| S::documents(findings, name));
+            let documents = documents.map(|(file, text)| FilePart::of_text(file, text));
+            tables.map(|table| FilePart::of_table(name, &table)).chain(documents).collect()
         })
     }
 
     fn write_rows(
         &self,
-        files: &mut CsvFiles,
+        files: &mut FileSet,
         abandon: &AtomicBool,
-        rows_of: impl Fn(usize) -> Vec<CsvRows> + Sync,
+        rows_of: impl Fn(usize) -> Vec<FilePart> + Sync,
     ) -> io::Result<()> {
         let variants = self.plan.variants.len();
         (0..variants)
@@ -197,14 +194,19 @@ impl<S: Study> Run<S> {
             .take_while(|_| !abandon.load(Ordering::Relaxed))
             .try_for_each(|first| {
                 let chunk = first..variants.min(first + VARIANTS_AT_ONCE);
-                let rows: Vec<Vec<CsvRows>> = chunk.into_par_iter().map(&rows_of).collect();
+                let rows: Vec<Vec<FilePart>> = chunk.into_par_iter().map(&rows_of).collect();
                 rows.iter().flatten().try_for_each(|rows| files.append(rows))
             })
     }
 
-    /// What the study shows of the only variant of a run.
+    /// What the study shows of the baseline in detail.
     pub fn close_up(&self, ledger: &Ledger) -> Option<String> {
-        let only = (self.plan.variants.len() == 1).then(|| self.known(0, ledger))?;
-        S::close_up(&self.findings(&only)?)
+        let only = self.plan.variants.len() == 1;
+        let text = S::close_up(&self.findings(&self.known(self.plan.baseline, ledger))?, only)?;
+        Some(if only {
+            text
+        } else {
+            format!("The baseline is {}. {text}", self.labels.names[self.plan.baseline])
+        })
     }
 }

@@ -3,8 +3,10 @@
 mod batches;
 mod estimate;
 mod unit_sums;
+mod wide_sums;
 
 pub use batches::HeadlineSums;
 pub(crate) use batches::{BATCHES, Batches};
 pub use estimate::Estimate;
 pub use unit_sums::UnitSums;
+pub(crate) use wide_sums::WideSums;

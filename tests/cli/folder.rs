@@ -85,7 +85,7 @@ fn files_that_would_not_change_are_not_rewritten() {
 #[test]
 fn the_store_may_be_deleted() {
     let scratch = Scratch::blackjack(SHORT);
-    scratch.run(&[]);
+    scratch.run(&["--set", "output.hands=true", "--set", "rules.decks=2"]);
     fs::remove_dir_all(scratch.path("out/simrun-store")).unwrap();
     assert!(!scratch.run(&[]).stderr.contains("warning"));
     scratch.assert_equals_fresh_run();

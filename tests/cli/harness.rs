@@ -46,6 +46,12 @@ impl Scratch {
         scratch
     }
 
+    pub fn monopoly(study: &str, config: &str) -> Self {
+        let scratch = Self::blackjack("");
+        scratch.write("run.toml", format!("game = 'monopoly'\nstudy = '{study}'\n{config}"));
+        scratch
+    }
+
     pub fn configure(&self, config: &str) {
         self.write("run.toml", format!("{BLACKJACK}{config}"));
     }

@@ -3,6 +3,7 @@
 mod bad_input;
 mod folder;
 mod harness;
+mod monopoly;
 mod outputs;
 mod reference;
 #[cfg(unix)]

@@ -66,6 +66,15 @@ fn quiet_prints_warnings_only() {
 }
 
 #[test]
+fn more_rounds_than_a_shoe_is_sure_to_hold_get_a_warning() {
+    let scratch = Scratch::blackjack("simulation.rounds = 0\nrules.decks = 1");
+    assert!(!scratch.run(&["--set", "table.rounds_per_shoe=5"]).stderr.contains("warning"));
+    scratch
+        .attempt(&["--set", "table.rounds_per_shoe=10"])
+        .expect(0, &["some shoes run out first"]);
+}
+
+#[test]
 fn a_dry_run_lists_the_variants_of_every_shipped_config_and_writes_nothing() {
     let scratch = Scratch::blackjack("");
     let configs =
@@ -92,7 +101,7 @@ fn the_main_sweep_orders_its_rules_as_players_know_them() {
     assert_eq!(evs.len(), 160);
     // Each axis, by its stride and length, and whether a step along it helps the player.
     for (stride, length, helps) in
-        [(32, 5, false), (16, 2, false), (8, 2, false), (4, 2, true), (1, 4, false)]
+        [(32, 5, true), (16, 2, false), (8, 2, false), (4, 2, true), (1, 4, false)]
     {
         for variant in (0..evs.len()).filter(|variant| variant / stride % length > 0) {
             assert_eq!(

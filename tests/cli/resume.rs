@@ -17,8 +17,14 @@ struct Running(Option<Child>);
 
 impl Running {
     fn start(scratch: &Scratch) -> Self {
+        Self::with(scratch, &[])
+    }
+
+    fn with(scratch: &Scratch, flags: &[&str]) -> Self {
         let mut command = scratch.command(&["run.toml", "--out", "out", "--threads", "1"]);
-        Self(Some(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()))
+        Self(Some(
+            command.args(flags).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap(),
+        ))
     }
 
     fn signal(mut self, name: &str) -> Ended {
@@ -102,6 +108,15 @@ fn a_killed_run_has_stored_its_work_and_leaves_no_lock() {
     running.signal("KILL");
     scratch.configure(&ENDLESS.replace("1e15", "1"));
     scratch.attempt(&[]).expect(0, &["2 of 2 variants finished"]);
+}
+
+#[test]
+fn a_merge_names_a_shard_that_is_still_running() {
+    let scratch = Scratch::blackjack(ENDLESS);
+    let running = Running::with(&scratch, &["--shard", "1/2", "--fresh"]);
+    wait_until(|| scratch.logs().iter().any(|log| log.metadata().unwrap().len() > 0));
+    scratch.simrun(&["merge", "run.toml", "--out", "out"]).expect(1, &["0/2, 1/2"]);
+    running.signal("TERM").expect(130, &["Leave out --fresh"]);
 }
 
 #[test]

@@ -11,9 +11,9 @@ use super::settings::TableSettings;
 use super::shoe::Shuffle;
 use super::tally::RoundTally;
 use crate::config::{Reader, Settings};
-use crate::engine::{Block, Findings, Shown, Study};
-use crate::stats::{Estimate, HeadlineSums};
-use crate::table::{Figures, Table};
+use crate::engine::{Block, Findings, HeadlineOfSums, Shown, Study};
+use crate::stats::Estimate;
+use crate::table::{Cell, Figures, Table};
 
 pub(crate) struct Edge;
 
@@ -43,13 +43,15 @@ impl Study for Edge {
     const NAME: &str = "edge";
     const VERSION: u32 = 1;
     const HEADLINE: &str = "ev";
+    const HEADLINE_OF_SUMS: Option<HeadlineOfSums<Self>> =
+        Some(|settings, sums| RoundTally::ev_of_sums(sums, settings.table.blackjack_pays));
     const SHOWN: &[Shown] = &[
         Shown::percent("exact_ev", "exact EV %", 4),
         Shown::percent("bust", "bust %", 2),
         Shown::percent("ev", "simulated EV %", 3),
         Shown::percent("diff", "against baseline %", 3),
     ];
-    const TABLES: &[&str] = &["strategy", "strategy_ev", "dealer", "hands"];
+    const FILES: &[&str] = &["strategy.csv", "strategy_ev.csv", "dealer.csv", "hands.csv"];
 
     type Settings = EdgeSettings;
     type Analysis = Analysis;
@@ -83,10 +85,6 @@ impl Study for Edge {
         tally.ev(settings.table.blackjack_pays)
     }
 
-    fn headline_of_sums(settings: &EdgeSettings, sums: &HeadlineSums) -> f64 {
-        RoundTally::ev_of_sums(sums, settings.table.blackjack_pays)
-    }
-
     fn exact_figures(variant: &Findings<Self>, baseline: &Findings<Self>) -> Figures {
         let [ev, baseline_ev] =
             [variant, baseline].map(|each| each.analysis.ev(each.settings.table.blackjack_pays));
@@ -104,13 +102,12 @@ impl Study for Edge {
             ("push", "push_se", tally.pushes()),
             ("loss", "loss_se", tally.losses()),
         ];
-        let cells = |(name, error_name, estimate): (_, _, Option<Estimate>)| {
-            [
-                (name, estimate.map(|each| each.value).into()),
-                (error_name, estimate.map(|each| each.standard_error).into()),
-            ]
-        };
-        estimates.into_iter().flat_map(cells).collect()
+        estimates
+            .into_iter()
+            .flat_map(|(name, error_name, estimate)| {
+                [name, error_name].into_iter().zip(Cell::with_error(estimate))
+            })
+            .collect()
     }
 
     fn tables(Findings { settings, analysis, .. }: &Findings<Self>) -> Vec<Table> {
@@ -122,8 +119,10 @@ impl Study for Edge {
             .collect()
     }
 
-    fn close_up(variant: &Findings<Self>) -> Option<String> {
-        Some(tables::chart_for_terminal(&variant.analysis.chart, &variant.settings.table.player))
+    fn close_up(variant: &Findings<Self>, only: bool) -> Option<String> {
+        only.then(|| {
+            tables::chart_for_terminal(&variant.analysis.chart, &variant.settings.table.player)
+        })
     }
 
     fn notes(settings: &EdgeSettings) -> Vec<&'static str> {

@@ -1,6 +1,12 @@
 //! The cells and rows that studies produce and reports write.
 
+mod text;
+
 use std::fmt;
+
+pub(crate) use text::{Align, TextColumn, count, text_table};
+
+use crate::stats::Estimate;
 
 /// One value in a table of results.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,6 +26,11 @@ pub enum Cell {
 }
 
 impl Cell {
+    /// The cells for a column and its `_se`.
+    pub(crate) fn with_error(estimate: Option<Estimate>) -> [Self; 2] {
+        [estimate.map(|each| each.value).into(), estimate.map(|each| each.standard_error).into()]
+    }
+
     pub(crate) fn as_number(&self) -> Option<f64> {
         match *self {
             Self::Integer(integer) => Some(integer as f64),

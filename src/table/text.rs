@@ -10,12 +10,16 @@ pub(crate) enum Align {
 
 pub(crate) struct TextColumn {
     /// Wrapped at spaces to the width of the cells.
-    pub heading: String,
-    pub align: Align,
-    pub cells: Vec<String>,
+    heading: String,
+    align: Align,
+    cells: Vec<String>,
 }
 
 impl TextColumn {
+    pub fn new(heading: &str, align: Align, cells: impl Iterator<Item = String>) -> Self {
+        Self { heading: heading.replace('_', " "), align, cells: cells.collect() }
+    }
+
     fn heading_lines(&self) -> Vec<String> {
         let width = self
             .cells
@@ -37,8 +41,9 @@ impl TextColumn {
     }
 }
 
-/// The columns must be equally long.
-pub(crate) fn text_table(columns: &[TextColumn]) -> String {
+/// The columns must be equally long. Those with nothing in them are left out.
+pub(crate) fn text_table(mut columns: Vec<TextColumn>) -> String {
+    columns.retain(|column| column.cells.iter().any(|cell| !cell.is_empty()));
     let headings: Vec<Vec<String>> = columns.iter().map(TextColumn::heading_lines).collect();
     let heading_height = headings.iter().map(Vec::len).max().unwrap_or(0);
     let mut lines = vec![
@@ -89,7 +94,7 @@ mod tests {
             align,
             cells: cells.map(str::to_owned).to_vec(),
         };
-        let table = text_table(&[
+        let table = text_table(vec![
             column("name", Align::Left, ["澳门", "Strip"]),
             column("hit soft 17", Align::Right, ["true", "false"]),
         ]);

@@ -1,0 +1,27 @@
+//! The speed of Monopoly's walks and games. Run with `cargo bench --bench monopoly`.
+
+mod common;
+
+use common::{bench, group};
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+
+fn walks(criterion: &mut Criterion) {
+    const TURNS: u64 = 100_000_000;
+    let mut group = group(criterion, "turns");
+    group.throughput(Throughput::Elements(TURNS));
+    for board in ["cities", "classic"] {
+        let (board_flag, amount) =
+            (format!("--set=board={board}"), format!("--set=simulation.turns={TURNS}"));
+        let flags = [
+            "--threads=1",
+            "--set=sweep.chain.jail=['leave']",
+            &board_flag,
+            "--set=chain.start=0",
+            &amount,
+        ];
+        bench(&mut group, board, "configs/monopoly_landing.toml", &flags);
+    }
+}
+
+criterion_group!(benches, walks);
+criterion_main!(benches);

@@ -1,0 +1,130 @@
+//! Reads the tables of the TOML files that a config names, such as boards.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::layers::Keys;
+use super::reader::{Layer, Memos};
+use super::value::{Entry, parse_document};
+use super::{Complaint, InputError, Kind, Reader, Source, Value};
+
+/// The keys of one table. Call [`Self::finish`] at the end, so that none is ignored.
+pub(crate) struct Fields<'a> {
+    table: &'a Value,
+    entries: &'a [Entry],
+    /// Such as "this square".
+    what: &'a str,
+    asked: Vec<&'static str>,
+}
+
+impl Value {
+    /// A whole file, as one table.
+    pub fn of_file(source: &Arc<Source>) -> Result<Self, InputError> {
+        Ok(Self { kind: Kind::Table(parse_document(source)?), place: source.place(0..0) })
+    }
+
+    pub fn error(&self, cause: impl Into<String>) -> InputError {
+        Complaint::new(cause).at(&self.place)
+    }
+
+    pub fn entries(&self, what: &str) -> Result<&[Entry], InputError> {
+        match &self.kind {
+            Kind::Table(entries) => Ok(entries),
+            _ => Err(self.error(format!("{what} must be a table of keys and values"))),
+        }
+    }
+
+    pub fn fields<'a>(&'a self, what: &'a str) -> Result<Fields<'a>, InputError> {
+        Ok(Fields { table: self, entries: self.entries(what)?, what, asked: Vec::new() })
+    }
+
+    pub fn list(&self, lengths: RangeInclusive<usize>) -> Result<&[Value], Complaint> {
+        let expected = format!("a list of {} to {} items", lengths.start(), lengths.end());
+        match &self.kind {
+            Kind::List(items) if lengths.contains(&items.len()) => Ok(items),
+            Kind::List(items) => {
+                Err(Complaint::new(format!("must be {expected}, but has {}", items.len())))
+            }
+            _ => Err(self.is_not(&expected)),
+        }
+    }
+
+    pub fn switch(&self) -> Result<bool, Complaint> {
+        match self.kind {
+            Kind::Bool(switch) => Ok(switch),
+            _ => Err(self.is_not("true or false")),
+        }
+    }
+
+    /// One line of text that is not blank.
+    pub fn name(&self) -> Result<&str, Complaint> {
+        let name = self
+            .as_text()
+            .filter(|name| !name.trim().is_empty() && !name.contains(char::is_control));
+        name.ok_or_else(|| self.is_not("one line of text"))
+    }
+}
+
+impl<'a> Fields<'a> {
+    pub fn optional<T>(
+        &mut self,
+        key: &'static str,
+        parse: impl FnOnce(&'a Value) -> Result<T, Complaint>,
+    ) -> Result<Option<T>, InputError> {
+        self.asked.push(key);
+        let value = self.entries.iter().find(|entry| entry.key == key).map(|entry| &entry.value);
+        value
+            .map(|value| parse(value).map_err(|complaint| complaint.about(key).at(&value.place)))
+            .transpose()
+    }
+
+    pub fn required<T>(
+        &mut self,
+        key: &'static str,
+        parse: impl FnOnce(&'a Value) -> Result<T, Complaint>,
+    ) -> Result<T, InputError> {
+        self.optional(key, parse)?.ok_or_else(|| {
+            let complaint = Complaint::new(format!("{} has no `{key}`", self.what));
+            let mut others =
+                self.entries.iter().filter(|entry| !self.asked.contains(&entry.key.as_str()));
+            match others
+                .find(|entry| strsim::damerau_levenshtein(&entry.key.to_lowercase(), key) <= 1)
+            {
+                Some(misspelt) => {
+                    complaint.help(format!("did you mean `{key}`?")).at(&misspelt.key_place)
+                }
+                None => complaint.at(&self.table.place),
+            }
+        })
+    }
+
+    /// Reads a section as a config's settings are read. Their keys all start with `key`.
+    pub fn settings<T>(
+        &mut self,
+        key: &'static str,
+        read: impl Fn(&mut Reader) -> T,
+    ) -> Result<T, InputError> {
+        self.asked.push(key);
+        let keys = Keys::asked_by(&read);
+        let mut assignments = Vec::new();
+        let mut section = self.entries.iter().filter(|entry| entry.key == key);
+        section.try_for_each(|entry| keys.collect("", entry, &mut assignments))?;
+        let mut given = vec![None; keys.names.len()];
+        assignments.iter().for_each(|each| given[each.key] = Some((&each.value, Layer::Base)));
+        let mut memos = Memos::default();
+        let mut reader = Reader::new(&keys, &given, &mut memos);
+        let settings = read(&mut reader);
+        reader.findings.bad_value.or(reader.findings.conflict).map_or(Ok(settings), Err)
+    }
+
+    pub fn finish(self) -> Result<(), InputError> {
+        let Some(unknown) =
+            self.entries.iter().find(|entry| !self.asked.contains(&entry.key.as_str()))
+        else {
+            return Ok(());
+        };
+        let complaint = Complaint::new(format!("unknown key `{}` in {}", unknown.key, self.what));
+        let complaint = complaint.help(format!("it may have {}", self.asked.join(", ")));
+        Err(complaint.suggest(&unknown.key, self.asked).at(&unknown.key_place))
+    }
+}

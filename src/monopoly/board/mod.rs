@@ -1,0 +1,269 @@
+//! A board: its squares, deeds and decks of cards, and what each does.
+
+mod file;
+#[cfg(test)]
+mod tests;
+
+use serde::Serialize;
+
+pub(crate) use file::{BUILT_IN, parse};
+
+use super::rules::Rules;
+use crate::config::{Complaint, Value};
+use crate::table::Cell;
+
+/// An amount of the board's currency.
+pub type Money = i64;
+
+pub(crate) const MOST_MONEY: Money = 10_000_000;
+pub(crate) const MOST_SQUARES: usize = 200;
+
+/// A square of the board, counted from 0 at Go.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct Square(pub(crate) u8);
+
+impl Square {
+    pub(crate) const GO: Self = Self(0);
+
+    /// Its number on the board.
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+impl From<Square> for Cell {
+    fn from(square: Square) -> Self {
+        Self::Integer(square.0.into())
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Board {
+    pub names: Vec<String>,
+    pub spaces: Vec<Space>,
+    /// In board order.
+    pub deeds: Vec<Deed>,
+    /// In the order of their first deeds.
+    pub groups: Vec<Group>,
+    pub decks: Vec<Deck>,
+    pub jail: Option<Square>,
+    /// If not, a token that is sent there is only visiting.
+    pub jail_holds: bool,
+    pub jail_fine: Money,
+    pub top_level_is_hotel: bool,
+    /// What a full group does to the rent of its bare streets.
+    pub full_group_rent_times: Money,
+    /// The defaults that the board brings. A variant's own rules are kept apart.
+    #[serde(skip)]
+    pub rules: Rules,
+}
+
+/// What happens on a square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum Space {
+    Nothing,
+    FreeParking,
+    GoToJail,
+    Tax(Money),
+    /// The number of the deed.
+    Deed(u8),
+    /// The number of the deck.
+    Card(u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum DeedKind {
+    Street,
+    Railroad,
+    Utility,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Deed {
+    pub square: Square,
+    pub kind: DeedKind,
+    pub group: usize,
+    pub price: Money,
+    pub house_cost: Money,
+    /// For a street, by level of building. Otherwise by the number of its group that is owned,
+    /// the last serving for any more; a utility's is multiplied by the throw.
+    pub rents: Vec<Money>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Group {
+    pub name: String,
+    pub kind: DeedKind,
+    /// Their numbers, in board order.
+    pub deeds: Vec<usize>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Deck {
+    pub name: String,
+    pub cards: Vec<Card>,
+    pub shuffle_every_draw: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum Card {
+    Nothing,
+    MoveTo(Square),
+    /// Never zero.
+    MoveBy(i16),
+    MoveToNext(DeedKind, RentRule),
+    GoToJail,
+    GetOutOfJail,
+    Collect(Money),
+    Pay(Money),
+    CollectFromEachPlayer(Money),
+    PayEachPlayer(Money),
+    Repairs {
+        house: Money,
+        hotel: Money,
+    },
+}
+
+/// How the card that moved a token changes the rent that it owes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub(crate) enum RentRule {
+    Usual,
+    Times(u8),
+    /// This many times a fresh throw, whatever the owner holds.
+    FreshThrowTimes(u8),
+}
+
+/// A move along the board. The new square takes effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Step {
+    pub to: Square,
+    /// How many times it passes or lands on Go, going forwards.
+    pub laps: u16,
+    pub rent: RentRule,
+}
+
+impl Deed {
+    /// The highest level of building.
+    pub fn top_level(&self) -> u8 {
+        if self.kind == DeedKind::Street { self.rents.len() as u8 - 1 } else { 0 }
+    }
+}
+
+impl Board {
+    pub fn squares(&self) -> impl Iterator<Item = Square> + use<> {
+        (0..self.spaces.len() as u8).map(Square)
+    }
+
+    pub fn name(&self, square: Square) -> &str {
+        &self.names[square.index()]
+    }
+
+    pub fn deed_at(&self, square: Square) -> Option<usize> {
+        match self.spaces[square.index()] {
+            Space::Deed(deed) => Some(deed.into()),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn forward(&self, from: Square, squares: u16) -> Step {
+        let (size, reached) = (self.spaces.len() as u16, u16::from(from.0) + squares);
+        // A division is slow, and needed only when one throw can go round the board.
+        let laps = if reached < 2 * size { u16::from(reached >= size) } else { reached / size };
+        Step { to: Square((reached - laps * size) as u8), laps, rent: RentRule::Usual }
+    }
+
+    /// Where a card drawn on `from` moves the token, unless it is to jail or nowhere.
+    pub fn step_of(&self, card: Card, from: Square) -> Option<Step> {
+        let size = self.spaces.len() as i16;
+        // To the square that the token is on is a whole lap.
+        let ahead_to = |to: Square| {
+            self.forward(
+                from,
+                ((i16::from(to.0) - i16::from(from.0) - 1).rem_euclid(size) + 1) as u16,
+            )
+        };
+        match card {
+            Card::MoveTo(square) => Some(ahead_to(square)),
+            Card::MoveBy(squares @ 0..) => Some(self.forward(from, squares as u16)),
+            Card::MoveBy(back) => {
+                Some(Step { laps: 0, ..self.forward(from, back.rem_euclid(size) as u16) })
+            }
+            Card::MoveToNext(kind, rent) => {
+                let mut squares =
+                    self.deeds.iter().filter(|deed| deed.kind == kind).map(|deed| deed.square);
+                let next = squares.clone().find(|&square| square > from).or(squares.next())?;
+                Some(Step { rent, ..ahead_to(next) })
+            }
+            _ => None,
+        }
+    }
+
+    /// The rent of a deed whose owner has `owned` of its group. A utility's is for each pip thrown.
+    pub fn rent(&self, deed: &Deed, owned: usize, level: u8) -> Money {
+        match deed.kind {
+            DeedKind::Street if level == 0 && owned == self.groups[deed.group].deeds.len() => {
+                deed.rents[0] * self.full_group_rent_times
+            }
+            DeedKind::Street => deed.rents[usize::from(level)],
+            DeedKind::Railroad | DeedKind::Utility => deed.rents[owned.min(deed.rents.len()) - 1],
+        }
+    }
+
+    /// What a token pays of `rent`, having come by a throw of `total` and under `rule`.
+    #[inline(always)]
+    pub fn rent_due(
+        deed: &Deed,
+        rent: Money,
+        rule: RentRule,
+        total: u16,
+        fresh_throw: impl FnOnce() -> u16,
+    ) -> Money {
+        match rule {
+            RentRule::FreshThrowTimes(times) => Money::from(times) * Money::from(fresh_throw()),
+            RentRule::Times(times) => rent * Money::from(times),
+            RentRule::Usual if deed.kind == DeedKind::Utility => rent * Money::from(total),
+            RentRule::Usual => rent,
+        }
+    }
+
+    /// The square that a value gives by number or by name.
+    pub fn find_square(&self, value: &Value) -> Result<Square, Complaint> {
+        find_square(&self.names, value)
+    }
+
+    pub fn find_deed(&self, value: &Value) -> Result<usize, Complaint> {
+        let square = self.find_square(value)?;
+        self.deed_at(square).ok_or_else(|| {
+            Complaint::new(format!(
+                "names {} (square {}), which cannot be owned",
+                self.name(square),
+                square.0
+            ))
+        })
+    }
+}
+
+fn find_square(names: &[String], value: &Value) -> Result<Square, Complaint> {
+    let expected = || {
+        value.is_not(&format!(
+            "a square of this board: a number from 0 to {}, or a name",
+            names.len() - 1
+        ))
+    };
+    let Some(wanted) = value.as_text() else {
+        return value
+            .as_integer(0..=names.len() as i64 - 1)
+            .map(|index| Square(index as u8))
+            .ok_or_else(expected);
+    };
+    let numbers: Vec<usize> = (0..names.len()).filter(|&index| names[index] == wanted).collect();
+    match numbers[..] {
+        [index] => Ok(Square(index as u8)),
+        [] => Err(expected().suggest(wanted, names.iter().map(String::as_str))),
+        _ => Err(Complaint::new(format!(
+            "names {wanted}, but squares {numbers:?} are all called that"
+        ))
+        .help("give its number")),
+    }
+}

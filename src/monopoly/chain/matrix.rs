@@ -1,0 +1,58 @@
+//! Powers and the stationary distribution of a stochastic matrix.
+//!
+//! Column `j` holds the chances of going from state `j`, so a distribution is a column vector.
+
+use nalgebra::{DMatrix, DVector};
+
+/// The distribution after `steps` steps, by repeated squaring.
+pub(super) fn after_steps(
+    matrix: &DMatrix<f64>,
+    mut distribution: DVector<f64>,
+    mut steps: u64,
+) -> DVector<f64> {
+    /// A power that squaring changes by less than this has reached its limit.
+    const SETTLED: f64 = 1e-15;
+    let mut power = matrix.clone();
+    while steps > 0 {
+        if steps % 2 == 1 {
+            distribution = product(&power, distribution.as_slice());
+        }
+        steps /= 2;
+        if steps > 0 {
+            let columns: Vec<_> =
+                power.column_iter().map(|column| product(&power, column.as_slice())).collect();
+            let square = DMatrix::from_columns(&columns);
+            if (&square - &power).amax() < SETTLED {
+                steps = 1;
+            }
+            power = square;
+        }
+    }
+    distribution
+}
+
+/// Column by column, because nalgebra's matrix product may fuse multiplies on some CPUs only.
+fn product(matrix: &DMatrix<f64>, distribution: &[f64]) -> DVector<f64> {
+    let mut result = DVector::zeros(distribution.len());
+    for (column, &chance) in
+        matrix.column_iter().zip(distribution).filter(|(_, chance)| **chance > 0.0)
+    {
+        result.axpy(chance, &column, 1.0);
+    }
+    // Otherwise rounding would be doubled by every squaring.
+    let total = result.sum();
+    result / total
+}
+
+/// The one distribution that a step leaves unchanged. Every state must lead to every other.
+pub(super) fn stationary(matrix: DMatrix<f64>) -> DVector<f64> {
+    let states = matrix.nrows();
+    // The balance equations are one too many, so the last gives way to "the chances sum to 1".
+    let mut equations = matrix - DMatrix::identity(states, states);
+    equations.row_mut(states - 1).fill(1.0);
+    let mut sums = DVector::zeros(states);
+    sums[states - 1] = 1.0;
+    let solution =
+        equations.lu().solve(&sums).expect("an irreducible chain has one stationary distribution");
+    solution.map(|chance| chance.max(0.0))
+}

@@ -1,0 +1,111 @@
+//! The chain against the walk on random boards, and on boards made to be awkward.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::Chain;
+use crate::engine::{Backend, Block};
+use crate::monopoly::board::{Board, Square};
+use crate::monopoly::dice::Dice;
+use crate::monopoly::movement::{JailPolicy, Movement, Token};
+use crate::monopoly::rules::{MovementRules, Rules};
+use crate::monopoly::testing::{any_board, any_movement_rules, classic, read_board};
+use crate::monopoly::walk::Walker;
+use crate::stats::WideSums;
+use crate::testing::seeded_cases;
+
+fn dice_alone(dice: &str) -> Chain {
+    let rules = MovementRules {
+        dice: Dice::parse(dice).unwrap(),
+        square_effects: false,
+        ..Rules::default().movement
+    };
+    Chain::new(&Movement::new(classic(), rules), JailPolicy::Leave)
+}
+
+#[test]
+fn a_periodic_chain_has_an_exact_position_and_an_average_long_run() {
+    let chain = dice_alone("6d1");
+    assert_eq!(chain.recurrence(Square(1)).ok().unwrap().period, 20);
+    let after = chain.after_throws(Square(1), 1_000_000_000_003);
+    assert_eq!((after[19], after.iter().sum::<f64>()), (1.0, 1.0));
+    for (square, share) in chain.long_run(Square(1)).into_iter().enumerate() {
+        assert!(
+            if square % 2 == 0 { share == 0.0 } else { (share - 0.05).abs() < 1e-15 },
+            "square {square}"
+        );
+    }
+}
+
+#[test]
+fn very_many_throws_reach_the_long_run_and_still_sum_to_one() {
+    let chain = Chain::new(&Movement::new(classic(), Rules::default().movement), JailPolicy::Stay);
+    assert_eq!((chain.states().len(), chain.recurrence(Square::GO).ok().unwrap().period), (123, 1));
+    assert_eq!(chain.after_throws(Square::GO, 0), chain.starting_on(Square::GO));
+    for throws in [1_000_000_000_000, i64::MAX as u64] {
+        let after = chain.after_throws(Square::GO, throws);
+        assert!((after.iter().sum::<f64>() - 1.0).abs() < 1e-15);
+        assert!(
+            after
+                .iter()
+                .zip(chain.long_run(Square::GO))
+                .all(|(after, share)| (after - share).abs() < 1e-14)
+        );
+    }
+}
+
+#[test]
+fn two_traps_leave_no_one_long_run() {
+    // Moving by one, a token that reaches 2 or 4 is always sent back to it.
+    let board = read_board(
+        "squares = [{ name = 'a', kind = 'go' }, { name = 'b', kind = 'card', deck = 'fork' }, { name = 'c', kind = 'nothing' },\
+        { name = 'd', kind = 'card', deck = 'back' }, { name = 'e', kind = 'nothing' }, { name = 'f', kind = 'card', deck = 'back' }]\n\
+        rules.dice = '1d1'\ndecks.back.cards = [{ effect = 'move_by', squares = -1 }]\n\
+        decks.fork.cards = [{ effect = 'move_to', square = 2 }, { effect = 'move_to', square = 4 }]",
+    );
+    let board = board.unwrap();
+    let chain = Chain::new(&Movement::new(board.clone(), board.rules.movement), JailPolicy::Leave);
+    assert!(matches!(
+        chain.recurrence(Square::GO),
+        Err([Square(2), Square(4)] | [Square(4), Square(2)])
+    ));
+    assert_eq!(chain.long_run(Square(2)), [0.0, 0.0, 1.0, 0.0, 0.0, 0.0]);
+}
+
+proptest! {
+    #![proptest_config(seeded_cases(60))]
+
+    /// Landings and rent depend on every rule of movement. There are some 700 comparisons, so each
+    /// is allowed 4.5 standard errors.
+    #[test]
+    fn the_walk_earns_the_rent_that_the_chain_expects(
+        board in any_board(),
+        rules in any_movement_rules(),
+        policy in select(&[JailPolicy::Leave, JailPolicy::Stay]),
+    ) {
+        const TURNS: u32 = 40;
+        let movement = Movement::new(board.clone(), rules);
+        let (chain, walker) = (Chain::new(&movement, policy), Walker::new(&movement, policy));
+        for state in 0..chain.states().len() {
+            prop_assert!((chain.edges(state).map(|(_, chance)| chance).sum::<f64>() - 1.0).abs() < 1e-13);
+        }
+
+        let mut sums = WideSums::default();
+        for game in 0..4000 {
+            let (mut generator, mut token) = (Block::new(1, 0, Backend::SCALAR).generator(game), Token::on(Square::GO));
+            let mut measures = vec![0; 2 * board.deeds.len()];
+            (0..TURNS).for_each(|_| walker.turn(&mut token, &mut generator, |rest, generator| {
+                if let Some(deed) = board.deed_at(rest.token.square) {
+                    measures[2 * deed] += 1;
+                    measures[2 * deed + 1] += Board::rent_due(&board.deeds[deed], 3, rest.rent, rest.total, || walker.cup.throw(generator).total);
+                }
+            }));
+            sums.add_unit(1, &measures);
+        }
+        let expected = chain.landings_in(TURNS, Square::GO, false).into_iter().flat_map(|landings| [landings.count, landings.rent(3)]);
+        for (measure, expected) in expected.enumerate() {
+            let found = sums.per_work(measure).unwrap();
+            prop_assert!((found.value - expected).abs() <= 4.5 * found.standard_error + 1e-12, "{found:?} against {expected}");
+        }
+    }
+}

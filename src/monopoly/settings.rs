@@ -1,0 +1,169 @@
+//! The settings of a Monopoly config. All studies read them all, so that one file can serve each.
+
+use std::sync::Arc;
+
+use super::board::{self, BUILT_IN, Board, MOST_SQUARES, Money, Square};
+use super::chain::Chain;
+use super::movement::{JailPolicy, Movement};
+use super::rules::{Rules, read_money};
+use crate::config::{Complaint, Kind, Reader, Source, Value};
+
+pub(crate) const MOST_PLAYERS: usize = 8;
+const MOST_ROUNDS: u32 = 100_000;
+const BOTS: [&str; 4] = ["trader", "greedy", "cautious", "payback"];
+
+/// The keys that the chain depends on. Every study uses them.
+const CHAIN_KEYS: [&str; 7] = [
+    "board",
+    "rules.dice",
+    "rules.doubles_roll_again",
+    "rules.doubles_to_jail",
+    "rules.square_effects",
+    "chain.jail",
+    "chain.start",
+];
+
+#[derive(Clone, serde::Serialize)]
+pub(crate) struct MonopolySettings {
+    pub movement: Movement,
+    pub rules: Rules,
+    pub jail_policy: JailPolicy,
+    pub start: Square,
+    pub steps: u64,
+    pub cash: Money,
+    pub threshold: f64,
+    /// The numbers of the deeds that the buyer holds.
+    pub owned: Vec<usize>,
+    /// The names of their bots.
+    pub players: Vec<&'static str>,
+    pub max_rounds: u32,
+}
+
+impl MonopolySettings {
+    /// Warns of any key that is given, but is not among the chain's or those that `uses` accepts.
+    pub fn read(reader: &mut Reader, study: &str, uses: fn(&str) -> bool) -> Self {
+        let first_key = reader.keys_read().count();
+        reader.switch("simulation.variance_reduction", true);
+        let board = read_board(reader);
+        let rules = Rules::read(reader, &board.rules);
+        board.check_rules(reader, &rules);
+        let jail_policy = reader
+            .choice("chain.jail", &[("leave", JailPolicy::Leave), ("stay", JailPolicy::Stay)]);
+        let start =
+            reader.read("chain.start", |value| board.find_square(value)).unwrap_or_default();
+        reader.show("chain.start", start);
+        let settings = Self {
+            rules,
+            jail_policy,
+            start,
+            steps: reader.read_or("chain.steps", 10, |value| {
+                value.integer(0..=i64::MAX).map(i64::unsigned_abs)
+            }),
+            cash: read_money(reader, "purchase.cash", rules.starting_cash),
+            threshold: reader.number("purchase.threshold", 5.0, 0.0..=1000.0),
+            owned: read_owned(reader, &board),
+            players: read_players(reader),
+            max_rounds: reader.integer("table.max_rounds", 1000, 1..=MOST_ROUNDS),
+            movement: Movement::new(board, rules.movement),
+        };
+
+        let unused = reader
+            .keys_read()
+            .skip(first_key)
+            .filter(|key| !CHAIN_KEYS.contains(key) && !uses(key));
+        for key in unused.filter(|key| reader.is_given(key)).collect::<Vec<_>>() {
+            reader.warn(format!("`{key}` has no effect on the {study} study"));
+        }
+        settings.check_long_run(reader);
+        settings
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.movement.board
+    }
+
+    pub fn chain(&self) -> Chain {
+        Chain::new(&self.movement, self.jail_policy)
+    }
+
+    /// All that the chain and its long run depend on.
+    pub fn chain_key(&self) -> (&Movement, JailPolicy, Square) {
+        (&self.movement, self.jail_policy, self.start)
+    }
+
+    fn check_long_run(&self, reader: &mut Reader) {
+        if reader.has_failed() {
+            return;
+        }
+        let Movement { board, rules } = &self.movement;
+        let key =
+            format!("{:p} {rules:?} {:?} {:?}", Arc::as_ptr(board), self.jail_policy, self.start);
+        let period = reader
+            .once(key, || self.chain().recurrence(self.start).map(|recurrence| recurrence.period));
+        match *period {
+            Ok(1) => {}
+            Ok(period) => reader.warn(format!(
+                "with {} the token moves in a cycle of {period} rolls, so the long run is an average over time",
+                rules.dice
+            )),
+            Err(squares) => {
+                let [one, other] = squares.map(|square| format!("square {} ({})", square.0, board.name(square)));
+                let cause = format!("with {} there is no one long run: luck traps the token for ever, with {one} or with {other}", rules.dice);
+                reader.reject_with(&["rules.dice", "board"], Complaint::new(cause).help("use other dice, or cards that join the two parts"));
+            }
+        }
+    }
+}
+
+fn read_board(reader: &mut Reader) -> Arc<Board> {
+    let names = BUILT_IN.map(|(name, _)| name);
+    let name = reader.read_or("board", names[0], |value| {
+        let name = value.as_text().filter(|name| !name.is_empty());
+        name.ok_or_else(|| value.is_not("\"classic\", \"cities\" or the path of a board file"))
+    });
+    let built_in = BUILT_IN.into_iter().find(|&(known, _)| known == name);
+    let own = built_in.is_none().then(|| reader.file("board", &names, board::parse)).flatten();
+    own.unwrap_or_else(|| {
+        let (name, text) = built_in.unwrap_or(BUILT_IN[0]);
+        let parse = || {
+            board::parse(&Source::new(name, text, Default::default()))
+                .expect("a built-in board is valid")
+        };
+        reader.once(format!("the built-in board {name}"), parse)
+    })
+}
+
+fn read_owned(reader: &mut Reader, board: &Board) -> Vec<usize> {
+    let deeds = |value: &Value| {
+        value.list(0..=MOST_SQUARES)?.iter().map(|item| board.find_deed(item)).collect()
+    };
+    let mut owned: Vec<usize> = reader.read("purchase.owned", deeds).unwrap_or_default();
+    owned.sort_unstable();
+    owned.dedup();
+    let squares: Vec<String> =
+        owned.iter().map(|&deed| board.deeds[deed].square.0.to_string()).collect();
+    reader.show(
+        "purchase.owned",
+        if owned.is_empty() { "none".to_owned() } else { squares.join(" and ") },
+    );
+    owned
+}
+
+/// A number stands for that many traders.
+fn read_players(reader: &mut Reader) -> Vec<&'static str> {
+    let players = reader.read("table.players", |value| match value.kind {
+        Kind::Integer(_) | Kind::Number(_) => {
+            Ok(vec![BOTS[0]; value.integer(2..=MOST_PLAYERS as i64)? as usize])
+        }
+        _ => value
+            .list(2..=MOST_PLAYERS)?
+            .iter()
+            .map(|bot| Ok(BOTS[bot.choice(BOTS.into_iter())?]))
+            .collect(),
+    });
+    let players = players.unwrap_or_else(|| vec![BOTS[0]; 4]);
+    let runs =
+        players.chunk_by(|one, next| one == next).map(|run| format!("{} {}", run.len(), run[0]));
+    reader.show("table.players", runs.collect::<Vec<_>>().join(" + "));
+    players
+}

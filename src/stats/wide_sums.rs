@@ -1,0 +1,101 @@
+//! The ratio estimator for many figures at once, each on its own.
+
+use serde::{Deserialize, Serialize};
+
+use super::Estimate;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+struct Moments {
+    sum: i128,
+    squares: i128,
+    /// Of the measure and the unit's work.
+    products: i128,
+}
+
+impl Moments {
+    fn add(&mut self, other: Self) {
+        self.sum += other.sum;
+        self.squares += other.squares;
+        self.products += other.products;
+    }
+
+    fn of(measure: i64, work: i64) -> Self {
+        let measure = i128::from(measure);
+        Self { sum: measure, squares: measure * measure, products: measure * i128::from(work) }
+    }
+}
+
+/// Like [`super::UnitSums`], but without the products of one measure and another, so that there
+/// can be hundreds: one for each square of a board, say.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct WideSums {
+    units: u64,
+    work: Moments,
+    measures: Vec<Moments>,
+}
+
+impl WideSums {
+    pub fn add_unit(&mut self, work: i64, measures: &[i64]) {
+        self.add(
+            1,
+            Moments::of(work, work),
+            measures.iter().map(|&measure| Moments::of(measure, work)),
+        );
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.add(other.units, other.work, other.measures.iter().copied());
+    }
+
+    fn add(&mut self, units: u64, work: Moments, measures: impl ExactSizeIterator<Item = Moments>) {
+        self.units += units;
+        self.work.add(work);
+        self.measures.resize(self.measures.len().max(measures.len()), Moments::default());
+        self.measures.iter_mut().zip(measures).for_each(|(sums, more)| sums.add(more));
+    }
+
+    pub fn work(&self) -> u64 {
+        self.work.sum as u64
+    }
+
+    /// `None` with fewer than two units, or with no work.
+    pub fn per_work(&self, measure: usize) -> Option<Estimate> {
+        let Moments { sum, squares, products } = *self.measures.get(measure)?;
+        let (units, work) = (self.units as f64, self.work.sum as f64);
+        let value = sum as f64 / work;
+        let residuals = squares as f64 - 2.0 * value * products as f64
+            + value * value * self.work.squares as f64;
+        let standard_error = (residuals.max(0.0) * units / (units - 1.0)).sqrt() / work;
+        (self.units >= 2 && work > 0.0).then_some(Estimate::new(value, standard_error, self.units))
+    }
+
+    /// The first of the measures with the largest standard error.
+    pub fn least_certain(&self) -> Option<(usize, Estimate)> {
+        let estimates =
+            (0..self.measures.len()).filter_map(|measure| Some((measure, self.per_work(measure)?)));
+        estimates.reduce(
+            |worst, next| if next.1.standard_error > worst.1.standard_error { next } else { worst },
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::UnitSums;
+
+    #[test]
+    fn each_measure_has_the_estimate_that_unit_sums_give() {
+        let units = [[3, 1, -20], [5, 2, 7], [4, 4, 0]];
+        let (mut narrow, mut wide, mut rest) =
+            (UnitSums::default(), WideSums::default(), WideSums::default());
+        narrow.add_units(&units);
+        wide.add_unit(3, &units[0][1..]);
+        units[1..].iter().for_each(|unit| rest.add_unit(unit[0], &unit[1..]));
+        wide.merge(&rest);
+        let ((measure, found), expected) =
+            (wide.least_certain().unwrap(), narrow.per_work(&[0.0, 0.0, 1.0]).unwrap());
+        assert_eq!((measure, found.value, found.units), (1, expected.value, 3));
+        assert!((found.standard_error - expected.standard_error).abs() < 1e-12);
+    }
+}
