@@ -23,5 +23,17 @@ fn walks(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, walks);
+fn games(criterion: &mut Criterion) {
+    const GAMES: u64 = 20_000;
+    let mut group = group(criterion, "games");
+    let amount = format!("--set=simulation.games={GAMES}");
+    bench(
+        group.throughput(Throughput::Elements(GAMES)),
+        "four traders",
+        "benches/four_traders.toml",
+        &["--threads=1", &amount],
+    );
+}
+
+criterion_group!(benches, walks, games);
 criterion_main!(benches);

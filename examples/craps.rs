@@ -70,7 +70,7 @@ impl Study for Craps {
     const VERSION: u32 = 1;
     const HEADLINE: &str = "ev";
     const HEADLINE_OF_SUMS: Option<HeadlineOfSums<Self>> =
-        Some(|_, &[rounds, won, ..]| won as f64 / (TENTHS * rounds) as f64);
+        Some(|_, sums| sums[1] as f64 / (TENTHS * sums[0]) as f64);
     const SHOWN: &[Shown] =
         &[Shown::percent("exact_ev", "exact EV %", 4), Shown::percent("ev", "simulated EV %", 3)];
 

@@ -3,13 +3,14 @@
 //! Most people want the `simrun` program. The library lets you add a game of your own: implement
 //! [`Settings`] and [`Study`], and [`main_for`] gives it the whole command line, with sweeps,
 //! threads, stopping rules, resume, shards and reports. `examples/craps.rs` shows how.
+//! [`monopoly`] lets you write a bot.
 
 mod blackjack;
 mod cli;
 mod config;
 mod engine;
 mod files;
-mod monopoly;
+pub mod monopoly;
 mod report;
 mod run;
 mod stats;
@@ -17,8 +18,8 @@ mod table;
 #[cfg(test)]
 mod testing;
 
-pub use cli::{main, main_for};
+pub use cli::{main, main_for, main_with_bots};
 pub use config::{Reader, Settings};
 pub use engine::{Block, Findings, Generator, HeadlineOfSums, Shown, Study, Tally};
-pub use stats::{Estimate, HeadlineSums, UnitSums};
+pub use stats::{Estimate, UnitSums};
 pub use table::{Cell, Figures, Table};

@@ -233,7 +233,7 @@ fn read_player(reader: &mut Reader) -> Player {
         "total" => Player::BestChart,
         "composition" => Player::Composition,
         _ => reader
-            .file(STRATEGY, &["total", "composition"], chart_file::parse)
+            .file(STRATEGY, &["total", "composition"], "", chart_file::parse)
             .map_or(Player::BestChart, Player::Chart),
     };
     match reader

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rules::{MOST_HANDS, Payoff};
 use crate::engine::{LANES, Row, Tally};
-use crate::stats::{Estimate, HeadlineSums, UnitSums};
+use crate::stats::{Estimate, UnitSums};
 
 /// The most halves of a bet that a round can win or lose: every hand doubled.
 const MOST_HALVES: usize = 4 * MOST_HANDS as usize;
@@ -74,7 +74,7 @@ impl RoundTally {
         self.per_round(&[(measure::HALVES, 0.5), (measure::NATURALS, blackjack_pays)])
     }
 
-    pub fn ev_of_sums(sums: &HeadlineSums, blackjack_pays: f64) -> f64 {
+    pub fn ev_of_sums(sums: &[i64], blackjack_pays: f64) -> f64 {
         let sum = |measure: usize| sums[measure] as f64;
         (0.5 * sum(measure::HALVES) + blackjack_pays * sum(measure::NATURALS))
             / sum(measure::ROUNDS)
@@ -116,8 +116,8 @@ impl Tally for RoundTally {
         self.0.work()
     }
 
-    fn headline_sums(&self) -> HeadlineSums {
-        [self.0.sum(measure::ROUNDS), self.0.sum(measure::HALVES), self.0.sum(measure::NATURALS), 0]
+    fn headline_sums(&self) -> Vec<i64> {
+        (0..=measure::NATURALS).map(|measure| self.0.sum(measure)).collect()
     }
 }
 

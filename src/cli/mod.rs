@@ -20,12 +20,22 @@ use failure::Failure;
 use crate::blackjack::Edge;
 use crate::config::{Document, Settings};
 use crate::engine::Study;
-use crate::monopoly::{DeedValue, Landing};
+use crate::monopoly::{Bots, DeedValue, Games, Landing};
 use signals::Signals;
 
 /// Runs the `simrun` command line on this process's arguments.
 pub fn main() -> ExitCode {
-    main_with(&[Listed::new::<Edge>(), Listed::new::<Landing>(), Listed::new::<DeedValue>()])
+    main_with_bots::<()>()
+}
+
+/// Runs the same command line, with Monopoly bots of your own.
+pub fn main_with_bots<B: Bots>() -> ExitCode {
+    main_with(&[
+        Listed::new::<Edge>(),
+        Listed::new::<Landing>(),
+        Listed::new::<DeedValue>(),
+        Listed::new::<Games<B>>(),
+    ])
 }
 
 /// Runs the same command line for a study of your own.

@@ -34,6 +34,11 @@ impl Complaint {
         Self { cause: format!("`{key}` {}", self.cause), ..self }
     }
 
+    /// For a value that has no key of its own.
+    pub fn about_this(self) -> Self {
+        Self { cause: format!("this {}", self.cause), ..self }
+    }
+
     pub fn at(self, place: &Place) -> InputError {
         InputError(Box::new(Details {
             complaint: self,

@@ -221,16 +221,19 @@ impl<'a> Reader<'a> {
     }
 
     /// Parses the file whose path is the text of `key`. `keywords` are what else the key may say.
+    /// It is parsed again only for another `context`.
     pub(crate) fn file<T: Any + Send + Sync>(
         &mut self,
         key: &'static str,
         keywords: &[&str],
+        context: &str,
         parse: impl FnOnce(&Arc<Source>) -> Result<T, InputError>,
     ) -> Option<Arc<T>> {
         let (value, _) = self.given(key)?;
         let written = value.as_text()?;
         let path = value.place.source().folder().join(written);
-        if let Some(known) = self.recall(path.as_os_str()) {
+        let memo = [path.as_os_str(), context.as_ref()].join(OsStr::new("\0"));
+        if let Some(known) = self.recall(&memo) {
             return Some(known);
         }
         let source = Source::read(&path).map_err(|complaint| {
@@ -247,7 +250,7 @@ impl<'a> Reader<'a> {
             })
         });
         let parsed = Arc::new(self.keep_error(parsed)?);
-        self.memos.insert(path.into(), parsed.clone());
+        self.memos.insert(memo, parsed.clone());
         Some(parsed)
     }
 }

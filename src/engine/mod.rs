@@ -25,7 +25,7 @@ pub(crate) use lanes::{Avx2, Avx512};
 pub(crate) use lanes::{LANES, Lanes, Portable, Row};
 pub(crate) use ledger::Ledger;
 pub(crate) use limits::{Limits, Stop};
-pub(crate) use outcome::Outcome;
+pub(crate) use outcome::{Comparison, Outcome};
 pub(crate) use plan::{Plan, Variant};
 pub(crate) use progress::{Progress, Status};
 pub(crate) use schedule::Scheduler;

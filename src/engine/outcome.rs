@@ -99,42 +99,63 @@ impl<S: Study> Plan<S> {
         (stored != Stored::default()).then_some(stored)
     }
 
-    /// A variant's headline less the baseline's.
+    pub fn compare<'a>(
+        &'a self,
+        variant: usize,
+        outcome: &'a Outcome<S>,
+        baseline: &'a Outcome<S>,
+    ) -> Comparison<'a, S> {
+        // The baseline is not taken from two readings, since it may have grown between them.
+        let baseline = if variant == self.baseline { outcome } else { baseline };
+        Comparison([(&self.variants[variant], outcome), (&self.variants[self.baseline], baseline)])
+    }
+}
+
+/// A variant and the baseline.
+pub(crate) struct Comparison<'a, S: Study>([(&'a Variant<S>, &'a Outcome<S>); 2]);
+
+impl<S: Study> Comparison<'_, S> {
+    pub fn of_headline(&self) -> Option<Estimate> {
+        self.difference(S::headline, S::HEADLINE_OF_SUMS?)
+    }
+
+    /// A figure less the baseline's. `of_sums` gives its value from a tally's headline sums.
     ///
     /// On the blocks that both played, their luck largely cancels, and the batches measure what is
     /// left of it. The blocks that only one played add the rest of the variance.
     pub fn difference(
         &self,
-        variant: usize,
-        outcome: &Outcome<S>,
-        baseline: &Outcome<S>,
+        estimate: impl Fn(&S::Settings, &S::Tally) -> Option<Estimate>,
+        of_sums: impl Fn(&S::Settings, &[i64]) -> f64,
     ) -> Option<Estimate> {
-        let headline_of_sums = S::HEADLINE_OF_SUMS?;
-        let sides = [(&self.variants[variant], outcome), (&self.variants[self.baseline], baseline)];
-        let [own, base] = sides.map(|(_, outcome)| outcome.standing());
-        let value = own.headline?.value - base.headline?.value;
-        let variance_of = |standing: Standing| Some(standing.headline?.standard_error.powi(2));
-        if sides[0].0.seed != sides[1].0.seed {
-            let units = own.headline?.units.min(base.headline?.units);
+        let [(variant, outcome), (base_variant, base_outcome)] = self.0;
+        let own = estimate(&variant.settings, &outcome.tally)?;
+        let base = estimate(&base_variant.settings, &base_outcome.tally)?;
+        let value = own.value - base.value;
+        let variance_of = |estimate: Estimate| estimate.standard_error * estimate.standard_error;
+        if variant.seed != base_variant.seed {
             return Some(Estimate::new(
                 value,
-                (variance_of(own)? + variance_of(base)?).sqrt(),
-                units,
+                (variance_of(own) + variance_of(base)).sqrt(),
+                own.units.min(base.units),
             ));
         }
 
-        let (shared, batches) = outcome.history.iter().rev().find_map(|(standing, batches)| {
-            let (_, base_batches) =
-                baseline.history.iter().find(|(base, _)| base.blocks == standing.blocks)?;
-            Some((standing.blocks, [batches, base_batches]))
-        })?;
-        let [own_values, base_values] = [0, 1].map(|side| {
-            batches[side].jackknife(|sums| headline_of_sums(&sides[side].0.settings, sums))
-        });
-        let (shorter, longer) = if own.blocks < base.blocks { (own, base) } else { (base, own) };
-        let share_of_longer = |blocks: u64| blocks as f64 / longer.blocks as f64;
+        let (shared, batches, base_batches) =
+            outcome.history.iter().rev().find_map(|(standing, batches)| {
+                let (_, base_batches) =
+                    base_outcome.history.iter().find(|(base, _)| base.blocks == standing.blocks)?;
+                Some((standing.blocks, batches, base_batches))
+            })?;
+        let own_values = batches.jackknife(|sums| of_sums(&variant.settings, sums));
+        let base_values = base_batches.jackknife(|sums| of_sums(&base_variant.settings, sums));
+        let [own_blocks, base_blocks] =
+            [outcome, base_outcome].map(|outcome| outcome.standing().blocks);
+        let (shorter, its_blocks) =
+            if own_blocks < base_blocks { (own, own_blocks) } else { (base, base_blocks) };
+        let share_of_longer = |blocks: u64| blocks as f64 / own_blocks.max(base_blocks) as f64;
         let variance = own_values.variance_of_difference(&base_values) * share_of_longer(shared)
-            + variance_of(shorter)? * (1.0 - share_of_longer(shorter.blocks));
+            + variance_of(shorter) * (1.0 - share_of_longer(its_blocks));
         Some(Estimate::new(value, variance.sqrt(), BATCHES as u64))
     }
 }

@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Block;
-use crate::stats::{Estimate, HeadlineSums, UnitSums};
+use super::{Block, Comparison};
+use crate::stats::{Estimate, UnitSums};
 use crate::table::{Figures, Table};
 
 /// One question about one game: prepare a variant, play a block, merge tallies, make tables.
@@ -101,7 +101,7 @@ pub trait Study: Sized + 'static {
 }
 
 /// The type of [`Study::HEADLINE_OF_SUMS`].
-pub type HeadlineOfSums<S> = fn(&<S as Study>::Settings, &HeadlineSums) -> f64;
+pub type HeadlineOfSums<S> = fn(&<S as Study>::Settings, &[i64]) -> f64;
 
 /// The unit of a study's work, in the plural.
 pub(crate) fn work_unit<S: Study>() -> &'static str {
@@ -116,13 +116,13 @@ pub trait Tally: Clone + Default + Send + Sync + Serialize + DeserializeOwned {
     /// The amount of work, in the unit of [`Study::WORK_KEY`].
     fn work(&self) -> u64;
 
-    /// The sums that [`Study::HEADLINE_OF_SUMS`] reads, if the study has it.
-    fn headline_sums(&self) -> HeadlineSums {
-        HeadlineSums::default()
+    /// The few sums that [`Study::HEADLINE_OF_SUMS`] reads, if the study has it.
+    fn headline_sums(&self) -> Vec<i64> {
+        Vec::new()
     }
 }
 
-/// The headline sums are those of the first four measures.
+/// The headline sums are those of the measures.
 impl Tally for UnitSums {
     fn merge(&mut self, other: &Self) {
         Self::merge(self, other);
@@ -132,8 +132,8 @@ impl Tally for UnitSums {
         Self::work(self)
     }
 
-    fn headline_sums(&self) -> HeadlineSums {
-        std::array::from_fn(|measure| self.sum(measure))
+    fn headline_sums(&self) -> Vec<i64> {
+        self.sums().to_vec()
     }
 }
 
@@ -146,15 +146,18 @@ pub struct Findings<'a, S: Study> {
     pub analysis: &'a S::Analysis,
     /// Empty if nothing was simulated.
     pub tally: &'a S::Tally,
+    pub(crate) seed: u64,
+    pub(crate) comparison: Comparison<'a, S>,
 }
 
-impl<'a, S: Study> Findings<'a, S> {
-    pub(crate) fn new(
-        settings: &'a S::Settings,
-        analysis: &'a S::Analysis,
-        tally: &'a S::Tally,
-    ) -> Self {
-        Self { settings, analysis, tally }
+impl<S: Study> Findings<'_, S> {
+    /// A figure less the baseline's: see [`Comparison::difference`].
+    pub(crate) fn difference(
+        &self,
+        estimate: impl Fn(&S::Settings, &S::Tally) -> Option<Estimate>,
+        of_sums: impl Fn(&S::Settings, &[i64]) -> f64,
+    ) -> Option<Estimate> {
+        self.comparison.difference(estimate, of_sums)
     }
 }
 

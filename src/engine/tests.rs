@@ -114,7 +114,11 @@ fn results(
     let baseline = plan.outcome(0, ledger);
     let result = |variant| {
         let outcome = plan.outcome(variant, ledger);
-        (outcome.stop, outcome.tally.clone(), plan.difference(variant, &outcome, &baseline))
+        (
+            outcome.stop,
+            outcome.tally.clone(),
+            plan.compare(variant, &outcome, &baseline).of_headline(),
+        )
     };
     (0..plan.variants.len()).map(result).collect()
 }

@@ -1,8 +1,14 @@
-//! Monopoly: boards, the exact chain of a token's moves, and the studies built on them.
+//! Monopoly: boards, the exact chain of a token's moves, and whole games.
+//!
+//! What is public is for writing a player: implement [`Bot`], list it in [`Bots`], and call
+//! [`main_with_bots`](crate::main_with_bots).
 
 mod board;
+mod bots;
 mod chain;
 mod dice;
+mod game;
+mod games;
 mod landing;
 mod movement;
 mod purchase;
@@ -13,5 +19,8 @@ mod testing;
 mod value;
 mod walk;
 
+pub use board::{Money, Square};
+pub use bots::{Bot, Bots, Development, JailChoice, Liquidation, NamedBot, Trade, View};
+pub(crate) use games::Games;
 pub(crate) use landing::Landing;
 pub(crate) use value::DeedValue;

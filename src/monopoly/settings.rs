@@ -1,8 +1,9 @@
-//! The settings of a Monopoly config. All studies read them all, so that one file can serve each.
+//! The settings that all Monopoly studies accept, so that one file can serve each.
 
 use std::sync::Arc;
 
 use super::board::{self, BUILT_IN, Board, MOST_SQUARES, Money, Square};
+use super::bots::BASELINES;
 use super::chain::Chain;
 use super::movement::{JailPolicy, Movement};
 use super::rules::{Rules, read_money};
@@ -10,7 +11,6 @@ use crate::config::{Complaint, Kind, Reader, Source, Value};
 
 pub(crate) const MOST_PLAYERS: usize = 8;
 const MOST_ROUNDS: u32 = 100_000;
-const BOTS: [&str; 4] = ["trader", "greedy", "cautious", "payback"];
 
 /// The keys that the chain depends on. Every study uses them.
 const CHAIN_KEYS: [&str; 7] = [
@@ -41,7 +41,12 @@ pub(crate) struct MonopolySettings {
 
 impl MonopolySettings {
     /// Warns of any key that is given, but is not among the chain's or those that `uses` accepts.
-    pub fn read(reader: &mut Reader, study: &str, uses: fn(&str) -> bool) -> Self {
+    pub fn read(
+        reader: &mut Reader,
+        study: &str,
+        uses: fn(&str) -> bool,
+        own_bots: &[&'static str],
+    ) -> Self {
         let first_key = reader.keys_read().count();
         reader.switch("simulation.variance_reduction", true);
         let board = read_board(reader);
@@ -62,10 +67,12 @@ impl MonopolySettings {
             cash: read_money(reader, "purchase.cash", rules.starting_cash),
             threshold: reader.number("purchase.threshold", 5.0, 0.0..=1000.0),
             owned: read_owned(reader, &board),
-            players: read_players(reader),
+            players: read_players(reader, own_bots),
             max_rounds: reader.integer("table.max_rounds", 1000, 1..=MOST_ROUNDS),
             movement: Movement::new(board, rules.movement),
         };
+
+        reader.show("table.players", settings.describe_players());
 
         let unused = reader
             .keys_read()
@@ -80,6 +87,12 @@ impl MonopolySettings {
 
     pub fn board(&self) -> &Board {
         &self.movement.board
+    }
+
+    /// Such as `1 greedy + 3 trader`.
+    pub fn describe_players(&self) -> String {
+        let runs = self.players.chunk_by(|one, next| one == next);
+        runs.map(|run| format!("{} {}", run.len(), run[0])).collect::<Vec<_>>().join(" + ")
     }
 
     pub fn chain(&self) -> Chain {
@@ -122,7 +135,7 @@ fn read_board(reader: &mut Reader) -> Arc<Board> {
         name.ok_or_else(|| value.is_not("\"classic\", \"cities\" or the path of a board file"))
     });
     let built_in = BUILT_IN.into_iter().find(|&(known, _)| known == name);
-    let own = built_in.is_none().then(|| reader.file("board", &names, board::parse)).flatten();
+    let own = built_in.is_none().then(|| reader.file("board", &names, "", board::parse)).flatten();
     own.unwrap_or_else(|| {
         let (name, text) = built_in.unwrap_or(BUILT_IN[0]);
         let parse = || {
@@ -150,20 +163,17 @@ fn read_owned(reader: &mut Reader, board: &Board) -> Vec<usize> {
 }
 
 /// A number stands for that many traders.
-fn read_players(reader: &mut Reader) -> Vec<&'static str> {
+fn read_players(reader: &mut Reader, own_bots: &[&'static str]) -> Vec<&'static str> {
+    let bots = [&BASELINES.map(|bot| bot.name), own_bots].concat();
     let players = reader.read("table.players", |value| match value.kind {
         Kind::Integer(_) | Kind::Number(_) => {
-            Ok(vec![BOTS[0]; value.integer(2..=MOST_PLAYERS as i64)? as usize])
+            Ok(vec![bots[0]; value.integer(2..=MOST_PLAYERS as i64)? as usize])
         }
         _ => value
             .list(2..=MOST_PLAYERS)?
             .iter()
-            .map(|bot| Ok(BOTS[bot.choice(BOTS.into_iter())?]))
+            .map(|bot| Ok(bots[bot.choice(bots.iter().copied())?]))
             .collect(),
     });
-    let players = players.unwrap_or_else(|| vec![BOTS[0]; 4]);
-    let runs =
-        players.chunk_by(|one, next| one == next).map(|run| format!("{} {}", run.len(), run[0]));
-    reader.show("table.players", runs.collect::<Vec<_>>().join(" + "));
-    players
+    players.unwrap_or_else(|| vec![bots[0]; 4])
 }

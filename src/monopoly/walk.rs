@@ -2,7 +2,7 @@
 //!
 //! As in the chain, cards are drawn independently and none is held.
 
-use super::board::{Card, RentRule, Space};
+use super::board::{Card, RentRule, Space, Square};
 use super::dice::Cup;
 use super::movement::{Fate, JailPolicy, Movement, Token};
 use crate::engine::Generator;
@@ -11,6 +11,18 @@ pub(crate) struct Walker {
     pub movement: Movement,
     pub cup: Cup,
     policy: JailPolicy,
+    /// By square.
+    leads: Vec<Vec<Lead>>,
+}
+
+/// The effect of one card on one square, worked out in advance.
+#[derive(Clone, Copy)]
+struct Lead {
+    to: Square,
+    rent: RentRule,
+    jails: bool,
+    /// Whether the new square moves the token again.
+    goes_on: bool,
 }
 
 /// Where one throw left the token.
@@ -23,7 +35,8 @@ pub(crate) struct Rest {
 
 impl Walker {
     pub fn new(movement: &Movement, policy: JailPolicy) -> Self {
-        Self { movement: movement.clone(), cup: Cup::new(movement.rules.dice), policy }
+        let leads = movement.board.squares().map(|square| leads_from(movement, square)).collect();
+        Self { movement: movement.clone(), cup: Cup::new(movement.rules.dice), policy, leads }
     }
 
     /// Plays a turn, and reports each throw of it.
@@ -61,26 +74,43 @@ impl Walker {
         squares: u16,
         generator: &mut Generator,
     ) -> Option<RentRule> {
-        let board = &*self.movement.board;
-        let mut step = board.forward(token.square, squares);
+        token.square = self.movement.board.forward(token.square, squares).to;
+        let mut leads = &self.leads[token.square.index()];
+        if leads.is_empty() {
+            return Some(RentRule::Usual);
+        }
         loop {
-            token.square = step.to;
-            let card = match self.movement.space(step.to) {
-                Space::GoToJail => Card::GoToJail,
-                Space::Card(deck) => {
-                    let cards = &board.decks[usize::from(deck)].cards;
-                    cards[generator.below(cards.len() as u32) as usize]
-                }
-                _ => return Some(step.rent),
-            };
-            if card == Card::GoToJail {
+            let lead = leads[generator.below(leads.len() as u32) as usize];
+            token.square = lead.to;
+            if lead.jails {
                 *token = self.movement.jailed();
                 return None;
             }
-            match board.step_of(card, step.to) {
-                Some(next) => step = next,
-                None => return Some(RentRule::Usual),
+            if !lead.goes_on {
+                return Some(lead.rent);
             }
+            leads = &self.leads[lead.to.index()];
         }
     }
+}
+
+/// What the square can do to a token: one lead for each card, or none if it leaves the token be.
+fn leads_from(movement: &Movement, square: Square) -> Vec<Lead> {
+    let cards: &[Card] = match movement.space(square) {
+        Space::GoToJail => &[Card::GoToJail],
+        Space::Card(deck) => &movement.board.decks[usize::from(deck)].cards,
+        _ => &[],
+    };
+    let lead = |&card: &Card| {
+        let step = movement.board.step_of(card, square);
+        Lead {
+            to: step.map_or(square, |step| step.to),
+            rent: step.map_or(RentRule::Usual, |step| step.rent),
+            jails: card == Card::GoToJail,
+            goes_on: step.is_some_and(|step| {
+                matches!(movement.space(step.to), Space::GoToJail | Space::Card(_))
+            }),
+        }
+    };
+    cards.iter().map(lead).collect()
 }

@@ -97,12 +97,19 @@ impl<S: Study> Run<S> {
         }
     }
 
-    fn findings<'a>(&'a self, known: &'a Known<S>) -> Option<Findings<'a, S>> {
-        Some(Findings::new(
-            &self.plan.variants[known.variant].settings,
-            known.analysis.as_ref()?,
-            &known.outcome.tally,
-        ))
+    fn findings<'a>(
+        &'a self,
+        known: &'a Known<S>,
+        baseline: &'a Known<S>,
+    ) -> Option<Findings<'a, S>> {
+        let variant = &self.plan.variants[known.variant];
+        Some(Findings {
+            settings: &variant.settings,
+            analysis: known.analysis.as_ref()?,
+            tally: &known.outcome.tally,
+            seed: variant.seed,
+            comparison: self.plan.compare(known.variant, &known.outcome, &baseline.outcome),
+        })
     }
 
     /// `None` if `abandon` was set meanwhile.
@@ -115,11 +122,10 @@ impl<S: Study> Run<S> {
         let baseline = self.known(self.plan.baseline, ledger);
         let row = |variant: usize| {
             let known = self.known(variant, ledger);
-            let (findings, standing) = (self.findings(&known), known.outcome.standing());
-            // The baseline is not read twice, since it may have grown meanwhile.
-            let own = if variant == baseline.variant { &known } else { &baseline };
-            let difference = self.plan.difference(variant, &known.outcome, &own.outcome);
-            let both = findings.as_ref().zip(self.findings(&baseline));
+            let (findings, standing) = (self.findings(&known, &baseline), known.outcome.standing());
+            let difference =
+                findings.as_ref().and_then(|findings| findings.comparison.of_headline());
+            let both = findings.as_ref().zip(self.findings(&baseline, &baseline));
             let mut row = both
                 .map(|(variant, baseline)| S::exact_figures(variant, &baseline))
                 .unwrap_or_default();
@@ -163,6 +169,7 @@ impl<S: Study> Run<S> {
         files: &mut FileSet,
         abandon: &AtomicBool,
     ) -> io::Result<()> {
+        let baseline = self.known(self.plan.baseline, ledger);
         self.write_rows(files, abandon, |variant| {
             let known = self.known(variant, ledger);
             let mut convergence = Table::new(
@@ -174,7 +181,7 @@ impl<S: Study> Run<S> {
                     [standing.work.into()].into_iter().chain(headline_cells(standing.headline)),
                 );
             }
-            let (name, findings) = (&self.labels.names[variant], self.findings(&known));
+            let (name, findings) = (&self.labels.names[variant], self.findings(&known, &baseline));
             let tables = [convergence].into_iter().chain(findings.iter().flat_map(S::tables));
             let documents = findings.iter().flat_map(|findings| S::documents(findings, name));
             let documents = documents.map(|(file, text)| FilePart::of_text(file, text));
@@ -202,7 +209,8 @@ impl<S: Study> Run<S> {
     /// What the study shows of the baseline in detail.
     pub fn close_up(&self, ledger: &Ledger) -> Option<String> {
         let only = self.plan.variants.len() == 1;
-        let text = S::close_up(&self.findings(&self.known(self.plan.baseline, ledger))?, only)?;
+        let baseline = self.known(self.plan.baseline, ledger);
+        let text = S::close_up(&self.findings(&baseline, &baseline)?, only)?;
         Some(if only {
             text
         } else {

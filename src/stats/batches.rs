@@ -5,30 +5,39 @@ use serde::{Deserialize, Serialize};
 /// Block `b` goes to batch `b mod BATCHES`.
 pub(crate) const BATCHES: usize = 32;
 
-/// The few sums from which a study's headline figure follows. Unused ones are zero.
-pub type HeadlineSums = [i64; 4];
-
+/// For each of a study's few headline sums, its part in each batch.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Batches([HeadlineSums; BATCHES]);
-
-fn add(sums: &mut HeadlineSums, more: &HeadlineSums) {
-    sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
-}
+pub(crate) struct Batches(Vec<[i64; BATCHES]>);
 
 impl Batches {
-    pub fn add_block(&mut self, block: u64, sums: &HeadlineSums) {
-        add(&mut self.0[(block % BATCHES as u64) as usize], sums);
+    fn widened(&mut self, sums: usize) -> impl Iterator<Item = &mut [i64; BATCHES]> {
+        self.0.resize(self.0.len().max(sums), [0; BATCHES]);
+        self.0.iter_mut()
+    }
+
+    pub fn add_block(&mut self, block: u64, sums: &[i64]) {
+        let batch = (block % BATCHES as u64) as usize;
+        self.widened(sums.len()).zip(sums).for_each(|(parts, more)| parts[batch] += more);
     }
 
     pub fn merge(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&other.0).for_each(|(sums, more)| add(sums, more));
+        self.widened(other.0.len())
+            .flatten()
+            .zip(other.0.as_flattened())
+            .for_each(|(part, more)| *part += more);
     }
 
-    /// The headline with each batch left out in turn.
-    pub fn jackknife(&self, headline: impl Fn(&HeadlineSums) -> f64) -> Jackknife {
-        let mut total = HeadlineSums::default();
-        self.0.iter().for_each(|sums| add(&mut total, sums));
-        Jackknife(self.0.map(|sums| headline(&std::array::from_fn(|i| total[i] - sums[i]))))
+    /// A figure with each batch left out in turn.
+    pub fn jackknife(&self, figure: impl Fn(&[i64]) -> f64) -> Jackknife {
+        let totals: Vec<i64> = self.0.iter().map(|parts| parts.iter().sum()).collect();
+        let mut sums = totals.clone();
+        Jackknife(std::array::from_fn(|batch| {
+            sums.iter_mut()
+                .zip(&totals)
+                .zip(&self.0)
+                .for_each(|((sum, total), parts)| *sum = total - parts[batch]);
+            figure(&sums)
+        }))
     }
 }
 

@@ -5,7 +5,6 @@ mod estimate;
 mod unit_sums;
 mod wide_sums;
 
-pub use batches::HeadlineSums;
 pub(crate) use batches::{BATCHES, Batches};
 pub use estimate::Estimate;
 pub use unit_sums::UnitSums;

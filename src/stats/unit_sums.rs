@@ -60,6 +60,10 @@ impl UnitSums {
         self.sum(0).try_into().unwrap_or(0)
     }
 
+    pub(crate) fn sums(&self) -> &[i64] {
+        &self.sums
+    }
+
     /// The sum of one measure over all units.
     pub fn sum(&self, measure: usize) -> i64 {
         self.sums.get(measure).copied().unwrap_or(0)

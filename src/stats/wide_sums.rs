@@ -58,6 +58,11 @@ impl WideSums {
         self.work.sum as u64
     }
 
+    /// Each measure, over all units.
+    pub fn sums(&self) -> impl Iterator<Item = i64> {
+        self.measures.iter().map(|moments| moments.sum as i64)
+    }
+
     /// `None` with fewer than two units, or with no work.
     pub fn per_work(&self, measure: usize) -> Option<Estimate> {
         let Moments { sum, squares, products } = *self.measures.get(measure)?;

@@ -88,6 +88,14 @@ impl Scratch {
         self.attempt(flags).expect(0, &[])
     }
 
+    #[track_caller]
+    pub fn run_example(&self, name: &str, config: &Path) {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(in_repository("")).args(["run", "--quiet", "--example", name, "--"]);
+        Ended::from(cargo.arg(config).arg("--out").arg(self.path("out")).output().unwrap())
+            .expect(0, &[]);
+    }
+
     pub fn table(&self, name: &str) -> Vec<Row> {
         read_csv(&self.path(&format!("out/{name}.csv")))
     }

@@ -4,6 +4,7 @@ mod bad_input;
 mod folder;
 mod harness;
 mod monopoly;
+mod monopoly_games;
 mod outputs;
 mod reference;
 #[cfg(unix)]

@@ -155,17 +155,7 @@ fn a_full_table_plays_the_plain_round_and_says_so() {
 #[test]
 fn a_game_of_ones_own_gets_the_whole_command_line() {
     let scratch = Scratch::blackjack("");
-    let mut command = std::process::Command::new(env!("CARGO"));
-    command.current_dir(in_repository("")).args([
-        "run",
-        "--quiet",
-        "--example",
-        "craps",
-        "--",
-        "examples/craps.toml",
-        "--out",
-    ]);
-    crate::harness::Ended::from(command.arg(scratch.path("out")).output().unwrap()).expect(0, &[]);
+    scratch.run_example("craps", &in_repository("examples/craps.toml"));
     let rows = scratch.table("summary");
     assert_eq!(rows.len(), 6);
     assert!((rows[2].number("exact_ev") - -7.0 / 495.0).abs() < 1e-15);

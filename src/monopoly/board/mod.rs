@@ -4,6 +4,8 @@ mod file;
 #[cfg(test)]
 mod tests;
 
+use std::hint::select_unpredictable;
+
 use serde::Serialize;
 
 pub(crate) use file::{BUILT_IN, parse};
@@ -213,7 +215,7 @@ impl Board {
     /// What a token pays of `rent`, having come by a throw of `total` and under `rule`.
     #[inline(always)]
     pub fn rent_due(
-        deed: &Deed,
+        kind: DeedKind,
         rent: Money,
         rule: RentRule,
         total: u16,
@@ -222,8 +224,9 @@ impl Board {
         match rule {
             RentRule::FreshThrowTimes(times) => Money::from(times) * Money::from(fresh_throw()),
             RentRule::Times(times) => rent * Money::from(times),
-            RentRule::Usual if deed.kind == DeedKind::Utility => rent * Money::from(total),
-            RentRule::Usual => rent,
+            RentRule::Usual => {
+                rent * select_unpredictable(kind == DeedKind::Utility, total.into(), 1)
+            }
         }
     }
 

@@ -97,7 +97,7 @@ proptest! {
             (0..TURNS).for_each(|_| walker.turn(&mut token, &mut generator, |rest, generator| {
                 if let Some(deed) = board.deed_at(rest.token.square) {
                     measures[2 * deed] += 1;
-                    measures[2 * deed + 1] += Board::rent_due(&board.deeds[deed], 3, rest.rent, rest.total, || walker.cup.throw(generator).total);
+                    measures[2 * deed + 1] += Board::rent_due(board.deeds[deed].kind, 3, rest.rent, rest.total, || walker.cup.throw(generator).total);
                 }
             }));
             sums.add_unit(1, &measures);

@@ -24,7 +24,7 @@ pub(crate) struct LandingSettings(MonopolySettings);
 
 impl Settings for LandingSettings {
     fn read(reader: &mut Reader) -> Self {
-        Self(MonopolySettings::read(reader, Landing::NAME, |key| key == "chain.steps"))
+        Self(MonopolySettings::read(reader, Landing::NAME, |key| key == "chain.steps", &[]))
     }
 }
 

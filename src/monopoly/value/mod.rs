@@ -34,7 +34,7 @@ impl Settings for ValueSettings {
                 ]
                 .contains(&key)
         };
-        let settings = MonopolySettings::read(reader, DeedValue::NAME, uses);
+        let settings = MonopolySettings::read(reader, DeedValue::NAME, uses, &[]);
         if settings.board().deeds.is_empty() {
             reader.reject(&["board"], "this board has no deeds to value");
         }
@@ -153,7 +153,7 @@ impl Study for DeedValue {
                         {
                             let fresh_throw = || walker.cup.throw(generator).total;
                             gains[deed] += Board::rent_due(
-                                &board.deeds[deed],
+                                board.deeds[deed].kind,
                                 rents[deed],
                                 rest.rent,
                                 rest.total,

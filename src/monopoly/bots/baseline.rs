@@ -1,0 +1,226 @@
+//! The four baseline bots. Their play is fixed, so that win rates stay comparable.
+
+use super::{Bot, Development, JailChoice, Liquidation, NamedBot, Trade, View};
+use crate::monopoly::board::{DeedKind, Money, Square};
+use crate::monopoly::purchase;
+
+/// The first is the default.
+pub(crate) const BASELINES: [NamedBot; 4] = [
+    NamedBot::new("trader", 1, || Baseline::boxed(Style::Trader)),
+    NamedBot::new("greedy", 1, || Baseline::boxed(Style::Greedy)),
+    NamedBot::new("cautious", 1, || Baseline::boxed(Style::Cautious)),
+    NamedBot::new("payback", 1, || Baseline::boxed(Style::Payback)),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    Greedy,
+    Cautious,
+    Payback,
+    Trader,
+}
+
+struct Baseline {
+    style: Style,
+    /// The deeds to give and to take, as found when this many had changed hands.
+    swap: (u64, Option<[usize; 2]>),
+    /// The least spare cash for which there was anything to develop, after this many changes.
+    idle_below: (u64, Money),
+}
+
+impl Baseline {
+    fn boxed(style: Style) -> Box<dyn Bot> {
+        // With no transfers or changes nobody owns anything, so both are true at the start.
+        Box::new(Self { style, swap: (0, None), idle_below: (0, Money::MAX) })
+    }
+
+    #[inline(never)]
+    fn offer_swap(&mut self, view: &View) -> Option<Trade> {
+        if self.swap.0 != view.state.transfers {
+            self.swap = (view.state.transfers, first_swap(view));
+        }
+        let [give, take] = self.swap.1?.map(|deed| view.board().deeds[deed].square);
+        let (partner, pay) = (view.owner(take)?, list_value(view, take) - list_value(view, give));
+        self.keeps_reserve(view, &[take], pay)
+            .then(|| Trade::new(partner, vec![give], vec![take], pay))
+    }
+
+    /// Lifts the cheapest mortgage, or else builds on the first group that it can.
+    #[inline(never)]
+    fn find_development(&mut self, view: &View) -> Option<Development> {
+        let (board, state, me, spare) = (view.board(), view.state, view.me(), self.spare(view));
+        let mortgaged = state
+            .deeds_of(me)
+            .filter(|&deed| state.titles[deed].mortgaged)
+            .map(|deed| &board.deeds[deed]);
+        let cheapest = (state.players[me].mortgages > 0)
+            .then(|| mortgaged.min_by_key(|deed| deed.price))
+            .flatten();
+        let lift = cheapest
+            .map(|deed| (deed.mortgage() + deed.interest(), Development::Lift(deed.square)));
+        let builds = state.players[me].full_groups.iter().filter_map(|&group| {
+            let open =
+                board.groups[group].deeds.iter().filter(|&&deed| state.may_build(board, me, deed));
+            let dearest = open.map(|&deed| &board.deeds[deed]).max_by_key(|deed| deed.price)?;
+            Some((dearest.house_cost, Development::Build(dearest.square)))
+        });
+        let mut least = Money::MAX;
+        for (cost, development) in lift.into_iter().chain(builds) {
+            if cost <= spare {
+                return Some(development);
+            }
+            least = least.min(cost);
+        }
+        self.idle_below = (state.changes, least);
+        None
+    }
+
+    /// The cash above the bot's reserve.
+    fn spare(&self, view: &View) -> Money {
+        view.cash(view.me())
+            - if self.style == Style::Greedy { 0 } else { view.starting_cash() * 2 / 15 }
+    }
+
+    fn keeps_reserve(&self, view: &View, take: &[Square], pay: Money) -> bool {
+        pay + view.state.transfer_fees(view.board(), take.iter().map(|&deed| view.number(deed)))
+            <= self.spare(view)
+    }
+}
+
+impl Bot for Baseline {
+    fn buys(&mut self, view: &View, deed: Square) -> bool {
+        if self.style == Style::Payback {
+            scores_well(view, deed)
+        } else {
+            view.price(deed) <= self.spare(view)
+        }
+    }
+
+    fn bid_limit(&mut self, view: &View, deed: Square) -> Money {
+        if self.style == Style::Payback && !scores_well(view, deed) {
+            0
+        } else {
+            view.price(deed).min(self.spare(view))
+        }
+    }
+
+    fn in_jail(&mut self, view: &View) -> JailChoice {
+        match (view.jail_cards(view.me()), self.style) {
+            (1.., _) => JailChoice::UseCard,
+            (0, Style::Greedy) => JailChoice::Pay,
+            _ => JailChoice::Throw,
+        }
+    }
+
+    fn propose(&mut self, view: &View) -> Option<Trade> {
+        if self.style != Style::Trader || self.swap == (view.state.transfers, None) {
+            None
+        } else {
+            self.offer_swap(view)
+        }
+    }
+
+    fn accepts(&mut self, view: &View, trade: &Trade) -> bool {
+        if self.style != Style::Trader || !self.keeps_reserve(view, &trade.take, trade.pay) {
+            return false;
+        }
+        let value =
+            |deeds: &[Square]| deeds.iter().map(|&deed| list_value(view, deed)).sum::<Money>();
+        let own_groups = &view.state.players[view.me()].full_groups;
+        let gained = groups_completed(view, view.me(), &trade.take, &trade.give);
+        value(&trade.take) - value(&trade.give) >= trade.pay
+            && trade.give.iter().all(|&deed| !own_groups.contains(&view.deed(deed).group))
+            && gained >= groups_completed(view, trade.partner, &trade.give, &trade.take).max(1)
+    }
+
+    fn develop(&mut self, view: &View) -> Option<Development> {
+        let is_idle =
+            self.idle_below.0 == view.state.changes && self.spare(view) < self.idle_below.1;
+        if is_idle { None } else { self.find_development(view) }
+    }
+}
+
+/// Mortgages deeds outside full groups, then sells buildings, then mortgages the rest: always
+/// the cheapest first.
+pub(crate) fn usual_liquidation(view: &View) -> Option<Liquidation> {
+    let (board, state, me) = (view.board(), view.state, view.me());
+    let option = |number: usize| {
+        let deed = &board.deeds[number];
+        if state.may_sell(board, me, number) {
+            let group_price =
+                board.group_of(number).iter().map(|&each| board.deeds[each].price).min()?;
+            return Some(((1, group_price, deed.price), Liquidation::SellBuilding(deed.square)));
+        }
+        let stage = if state.players[me].full_groups.contains(&deed.group) { 2 } else { 0 };
+        state
+            .may_mortgage(board, me, number)
+            .then_some(((stage, deed.price, 0), Liquidation::Mortgage(deed.square)))
+    };
+    state
+        .deeds_of(me)
+        .filter_map(option)
+        .min_by_key(|&(order, _)| order)
+        .map(|(_, liquidation)| liquidation)
+}
+
+fn scores_well(view: &View, square: Square) -> bool {
+    let (deed, cash) = (view.deed(square), view.cash(view.me()));
+    let payback = purchase::payback_rounds(
+        deed,
+        view.setting.movement.rules.dice,
+        view.landings_per_turn(square),
+        view.state.survivors(),
+    );
+    let owned = view.state.players[view.me()].owned_in_group[deed.group];
+    purchase::buys(
+        deed,
+        purchase::score(view.board(), deed, payback, owned.into(), cash),
+        cash,
+        view.setting.purchase_threshold,
+    )
+}
+
+/// A mortgaged deed counts half.
+fn list_value(view: &View, deed: Square) -> Money {
+    if view.is_mortgaged(deed) { view.price(deed) / 2 } else { view.price(deed) }
+}
+
+/// The first swap of one deed for one that completes a colour group for each side.
+fn first_swap(view: &View) -> Option<[usize; 2]> {
+    let (board, state, me) = (view.board(), view.state, view.me());
+    // The colour groups of which `seat` lacks one street, each with that street.
+    let lacking = |seat: usize| {
+        let groups = board.groups.iter().zip(&state.players[seat].owned_in_group);
+        let near = groups.filter(|&(group, &owned)| {
+            owned > 0
+                && usize::from(owned) + 1 == group.deeds.len()
+                && group.kind == DeedKind::Street
+        });
+        near.filter_map(move |(group, _)| {
+            group.deeds.iter().copied().find(|&deed| state.owner(deed) != Some(seat))
+        })
+    };
+    let swap_for = |take: usize| {
+        let wanted = lacking(state.owner(take)?);
+        let give = wanted
+            .filter(|&give| {
+                state.owner(give) == Some(me) && board.deeds[give].group != board.deeds[take].group
+            })
+            .min()?;
+        Some([give, take])
+    };
+    lacking(me).filter_map(swap_for).min_by_key(|&[_, take]| take)
+}
+
+/// How many colour groups `seat` would complete by getting some deeds and losing others.
+fn groups_completed(view: &View, seat: usize, gets: &[Square], loses: &[Square]) -> usize {
+    let would_own = |deed: Square| {
+        gets.contains(&deed) || view.owner(deed) == Some(seat) && !loses.contains(&deed)
+    };
+    let completing =
+        gets.iter().filter(|&&deed| view.is_street(deed) && view.group(deed).all(would_own));
+    // Each group counts once, however many of its streets arrive.
+    completing
+        .filter(|&&deed| view.group(deed).find(|each| gets.contains(each)) == Some(deed))
+        .count()
+}

@@ -1,0 +1,131 @@
+//! The players: the trait that they implement, and the requests that they can make.
+
+mod baseline;
+mod view;
+
+pub(crate) use baseline::{BASELINES, usual_liquidation};
+pub use view::View;
+
+use super::board::{Money, Square};
+
+/// A player of Monopoly. A new one is made for each game.
+///
+/// A bot only makes requests. The game checks each against the rules and ignores one that they do
+/// not allow, so no bot can cheat or keep a turn from ending. For results that repeat, its answers
+/// must depend on nothing but what it is shown.
+///
+/// `examples/monopoly_bot.rs` is a whole bot.
+pub trait Bot {
+    /// Whether to buy, at its price, the deed that the bot has landed on and can pay for.
+    fn buys(&mut self, view: &View, deed: Square) -> bool;
+
+    /// The most that the bot would pay at auction. It is capped at its cash; 0 is no bid.
+    fn bid_limit(&mut self, view: &View, deed: Square) -> Money;
+
+    /// Asked before each throw in jail. A card or a fine that the bot lacks leaves it to throw.
+    fn in_jail(&mut self, _view: &View) -> JailChoice {
+        JailChoice::UseCard
+    }
+
+    /// Asked once at the start of each turn.
+    fn propose(&mut self, _view: &View) -> Option<Trade> {
+        None
+    }
+
+    /// Whether to accept a trade, which is given as the bot itself would have proposed it.
+    fn accepts(&mut self, _view: &View, _trade: &Trade) -> bool {
+        false
+    }
+
+    /// Asked after [`Self::propose`] while the bot has a mortgage or a full group, until it answers
+    /// `None` or something that is not allowed.
+    fn develop(&mut self, _view: &View) -> Option<Development> {
+        None
+    }
+
+    /// Asked until the bot has the cash for a debt that it is able to pay. After `None` or
+    /// something that is not allowed, the game chooses as the baseline bots do.
+    fn raise(&mut self, _view: &View, _debt: Money) -> Option<Liquidation> {
+        None
+    }
+}
+
+/// A bot that a config can name in `table.players`.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct NamedBot {
+    pub(crate) name: &'static str,
+    version: u32,
+    #[serde(skip)]
+    pub(crate) make: fn() -> Box<dyn Bot>,
+}
+
+impl NamedBot {
+    /// Raise `version` whenever the bot's play changes, so that stored games are not reused.
+    pub const fn new(name: &'static str, version: u32, make: fn() -> Box<dyn Bot>) -> Self {
+        Self { name, version, make }
+    }
+}
+
+/// Bots of your own, to play beside those that come with simrun.
+pub trait Bots: 'static {
+    /// One with the name of a built-in bot takes its place.
+    const BOTS: &'static [NamedBot];
+}
+
+/// No bots but those that come with simrun.
+impl Bots for () {
+    const BOTS: &'static [NamedBot] = &[];
+}
+
+/// What a prisoner does before throwing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum JailChoice {
+    /// Leaves with a card, and takes an ordinary turn.
+    UseCard,
+    /// Pays the fine, and takes an ordinary turn.
+    Pay,
+    /// Throws for a double.
+    Throw,
+}
+
+/// A way to spend cash before throwing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Development {
+    /// Lifts a mortgage.
+    Lift(Square),
+    /// Raises a street by one level.
+    Build(Square),
+}
+
+/// A way to raise cash for a debt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Liquidation {
+    /// Mortgages a deed whose group has no buildings.
+    Mortgage(Square),
+    /// Lowers a street by one level.
+    SellBuilding(Square),
+}
+
+/// An exchange of deeds and cash, as one side sees it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Trade {
+    /// The seat of the other side.
+    pub partner: usize,
+    /// The deeds that go to the partner.
+    pub give: Vec<Square>,
+    /// The deeds that come from the partner.
+    pub take: Vec<Square>,
+    /// The cash that goes to the partner or, if negative, comes from the partner.
+    pub pay: Money,
+}
+
+impl Trade {
+    /// A trade with these fields.
+    pub fn new(partner: usize, give: Vec<Square>, take: Vec<Square>, pay: Money) -> Self {
+        Self { partner, give, take, pay }
+    }
+}

@@ -1,0 +1,204 @@
+//! What must hold after every action, under random boards, rules and bots.
+
+use std::cell::Cell;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::*;
+use crate::engine::{Backend, Block, Generator};
+use crate::monopoly::board::Board;
+use crate::monopoly::dice::Cup;
+use crate::monopoly::game::{Party, SeededLuck};
+use crate::monopoly::testing::{any_board, any_movement_rules};
+use crate::testing::seeded_cases;
+
+/// Asks for anything at all, allowed or not, and never says that it has had enough.
+struct Wild(Generator);
+
+impl Wild {
+    /// Mostly a deed of this seat's, and now and then any square, or none.
+    fn square(&mut self, view: &View, seat: usize) -> Square {
+        let owned: Vec<Square> =
+            view.deeds().filter(|&deed| view.owner(deed) == Some(seat)).collect();
+        owned
+            .get(self.0.below(owned.len() as u32 + 1) as usize)
+            .copied()
+            .unwrap_or_else(|| Square(self.0.below(50) as u8))
+    }
+}
+
+impl Bot for Wild {
+    fn buys(&mut self, _: &View, _: Square) -> bool {
+        self.0.below(3) > 0
+    }
+
+    fn bid_limit(&mut self, _: &View, _: Square) -> Money {
+        [Money::MIN, 0, 40, 300, Money::MAX][self.0.below(5) as usize]
+    }
+
+    fn in_jail(&mut self, _: &View) -> JailChoice {
+        [JailChoice::UseCard, JailChoice::Pay, JailChoice::Throw][self.0.below(3) as usize]
+    }
+
+    fn propose(&mut self, view: &View) -> Option<Trade> {
+        let partner = self.0.below(9) as usize;
+        let [give, take] = [view.me(), partner]
+            .map(|seat| (0..self.0.below(3)).map(|_| self.square(view, seat)).collect());
+        Some(Trade::new(partner, give, take, self.bid_limit(view, Square::GO)))
+    }
+
+    fn accepts(&mut self, _: &View, _: &Trade) -> bool {
+        true
+    }
+
+    fn develop(&mut self, view: &View) -> Option<Development> {
+        let square = self.square(view, view.me());
+        Some(if self.0.below(3) == 0 {
+            Development::Lift(square)
+        } else {
+            Development::Build(square)
+        })
+    }
+
+    fn raise(&mut self, view: &View, _: Money) -> Option<Liquidation> {
+        let square = self.square(view, view.me());
+        Some(if self.0.below(2) == 0 {
+            Liquidation::Mortgage(square)
+        } else {
+            Liquidation::SellBuilding(square)
+        })
+    }
+}
+
+/// Keeps books of its own from the events alone.
+struct Auditor<'a> {
+    board: &'a Board,
+    start: State,
+    cash: Vec<Money>,
+    pot: Money,
+    losers: Vec<usize>,
+}
+
+impl Observer for Auditor<'_> {
+    fn see(&mut self, state: &State, event: Event) {
+        match event {
+            Event::Paid { from, to, amount, .. } => {
+                assert!(amount > 0 && from != to);
+                for (party, change) in [(from, -amount), (to, amount)] {
+                    match party {
+                        Party::Player(seat) => self.cash[seat] += change,
+                        Party::Pot => self.pot += change,
+                        Party::Bank => {}
+                    }
+                }
+            }
+            Event::Bankrupt { seat, .. } => {
+                assert!(!self.losers.contains(&seat), "a player lost twice");
+                self.losers.push(seat);
+            }
+            Event::Turn { seat, .. } => {
+                assert!(!self.losers.contains(&seat));
+                assert!(
+                    self.losers
+                        .iter()
+                        .all(|&loser| self.cash[loser] == 0 && state.deeds_of(loser).count() == 0)
+                );
+                self.check_titles(state);
+            }
+            _ => {}
+        }
+        assert!(
+            state
+                .players
+                .iter()
+                .zip(&self.cash)
+                .all(|(player, &cash)| player.cash == cash && cash >= 0),
+            "after {event:?}"
+        );
+        assert_eq!(state.pot, self.pot);
+        self.check_buildings(state);
+    }
+}
+
+impl Auditor<'_> {
+    fn check_buildings(&self, state: &State) {
+        let mut buildings = (state.houses, state.hotels);
+        for (deed, title) in state.titles.iter().enumerate().filter(|(_, title)| title.level > 0) {
+            let (houses, hotels) = self.board.buildings(deed, title.level);
+            buildings = (buildings.0 + houses, buildings.1 + hotels);
+            assert!(title.owner.is_some() && title.level <= self.board.deeds[deed].top_level());
+            for other in self.board.group_of(deed).iter().map(|&other| state.titles[other]) {
+                assert!(
+                    other.owner == title.owner
+                        && !other.mortgaged
+                        && other.level + 1 >= title.level
+                );
+            }
+        }
+        assert_eq!(buildings, (self.start.houses, self.start.hotels));
+    }
+
+    /// What the state keeps for speed follows from the titles.
+    fn check_titles(&self, state: &State) {
+        let mut rebuilt = self.start.clone();
+        (0..state.titles.len())
+            .for_each(|deed| rebuilt.titles[deed].level = state.titles[deed].level);
+        (0..state.titles.len()).for_each(|deed| {
+            rebuilt.set_title(self.board, deed, state.owner(deed), state.titles[deed].mortgaged)
+        });
+        assert_eq!(state.tolls, rebuilt.tolls);
+        for (kept, rebuilt) in state.players.iter().zip(rebuilt.players) {
+            assert_eq!(
+                (&kept.owned_in_group, &kept.full_groups, kept.mortgages),
+                (&rebuilt.owned_in_group, &rebuilt.full_groups, rebuilt.mortgages)
+            );
+        }
+    }
+}
+
+prop_compose! {
+    fn any_rules()(
+        movement in any_movement_rules(),
+        switches in any::<[bool; 5]>(),
+        starting_cash in select(&[0, 300, 1500, 4000_i64]),
+        salary in select(&[0, 50, 200_i64]),
+        houses in select(&[None, Some(0), Some(5), Some(13), Some(32)]),
+        hotels in select(&[None, Some(0), Some(2), Some(12)]),
+    ) -> Rules {
+        let [auctions, trading, free_parking_pot, double_salary_on_go, rent_in_jail] = switches;
+        Rules { movement, starting_cash, salary, auctions, trading, houses, hotels, free_parking_pot, double_salary_on_go, rent_in_jail }
+    }
+}
+
+#[test]
+fn the_books_balance_after_every_action() {
+    let finished = Cell::new(0);
+    let cases = (
+        prop_oneof![Just(classic()), any_board()],
+        any_rules(),
+        vec(0..6_usize, 2..=8),
+        any::<u64>(),
+    );
+    proptest!(seeded_cases(2000), |((board, rules, bots, seed) in cases)| {
+        let setting = setting(Movement::new(board.clone(), rules.movement), rules, 120);
+        let (block, cup) = (Block::new(seed, 0, Backend::SCALAR), Cup::new(rules.movement.dice));
+        let start = State::new(&board, &rules, bots.len());
+        let auditor = Auditor { board: &board, start: start.clone(), cash: vec![rules.starting_cash; bots.len()], pot: 0, losers: Vec::new() };
+        let bot = |(&bot, seat): (&usize, u32)| BASELINES.get(bot).map_or_else(|| Box::new(Wild(block.generator(100 + seat))) as _, |bot| (bot.make)());
+        let mut game = Game::new(&setting, start, bots.iter().zip(0..).map(bot).collect(), SeededLuck::new(&cup, &block, 0), auditor);
+        let ending = game.play();
+
+        prop_assert_eq!(ending.winner.is_some(), game.observer.losers.len() + 1 == bots.len());
+        let held: usize = game.state.players.iter().map(|player| player.jail_cards.len()).sum();
+        let in_decks: usize = game.decks.iter().map(VecDeque::len).sum();
+        prop_assert_eq!(held + in_decks, board.decks.iter().map(|deck| deck.cards.len()).sum::<usize>());
+        finished.set(finished.get() + usize::from(ending.winner.is_some()));
+    });
+    assert!(
+        finished.get() > 500,
+        "too few games reach a bankruptcy to test them: {}",
+        finished.get()
+    );
+}

@@ -1,0 +1,106 @@
+//! Sets up the games of a block: who sits where, and with what.
+
+use serde::Serialize;
+
+use super::GamesSettings;
+use crate::engine::Block;
+use crate::monopoly::board::{Board, DeedKind, Money};
+use crate::monopoly::bots::NamedBot;
+use crate::monopoly::dice::Cup;
+use crate::monopoly::game::{Ending, Game, Observer, SeededLuck, Setting, State};
+
+/// Whether to find what deeds are worth, and how the first player comes by them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(super) enum HeadStart {
+    None,
+    Free,
+    Paid,
+}
+
+/// The deeds that the first player may start with: each deed, and then each colour group.
+pub(super) fn head_starts(board: &Board) -> Vec<Vec<usize>> {
+    let groups = board
+        .groups
+        .iter()
+        .filter(|group| group.kind == DeedKind::Street)
+        .map(|group| group.deeds.clone());
+    (0..board.deeds.len()).map(|deed| vec![deed]).chain(groups).collect()
+}
+
+pub(super) fn price_of(board: &Board, deeds: &[usize]) -> Money {
+    deeds.iter().map(|&deed| board.deeds[deed].price).sum()
+}
+
+pub(crate) struct GameTable {
+    pub(super) setting: Setting,
+    cup: Cup,
+    start: State,
+    pub(super) players: Vec<NamedBot>,
+    rotate_seats: bool,
+    pub(super) head_start: HeadStart,
+}
+
+impl GameTable {
+    pub(super) fn new<B>(settings: &GamesSettings<B>, landings: &[f64]) -> Self {
+        let common = &settings.common;
+        let new_game = || State::new(common.board(), &common.rules, settings.players.len());
+        Self {
+            setting: Setting {
+                movement: common.movement.clone(),
+                rules: common.rules,
+                max_rounds: common.max_rounds,
+                landings: landings.to_vec(),
+                purchase_threshold: common.threshold,
+            },
+            cup: Cup::new(common.rules.movement.dice),
+            start: settings.position.as_deref().map_or_else(new_game, State::clone),
+            players: settings.players.clone(),
+            rotate_seats: settings.rotate_seats,
+            head_start: settings.head_start,
+        }
+    }
+
+    /// Whole rotations, so that every player has every seat equally often.
+    pub(super) fn games_per_block(&self) -> usize {
+        8_usize.next_multiple_of(self.players.len())
+    }
+
+    /// The place in the list of players of whoever has this seat in the block's game number `game`.
+    pub(super) fn player_in(&self, seat: usize, game: usize) -> usize {
+        (seat + if self.rotate_seats { game } else { 0 }) % self.players.len()
+    }
+
+    pub(super) fn play<O: Observer>(&self, block: &Block, game: usize, observer: O) -> (Ending, O) {
+        self.play_from(self.start.clone(), block, game, observer)
+    }
+
+    /// The same game, but the first player starts with `deeds`. `None` if they cost too much.
+    pub(super) fn play_with(&self, deeds: &[usize], block: &Block, game: usize) -> Option<Ending> {
+        let (board, mut state) = (&self.setting.movement.board, self.start.clone());
+        let seat = (0..self.players.len()).find(|&seat| self.player_in(seat, game) == 0)?;
+        deeds.iter().for_each(|&deed| state.set_title(board, deed, Some(seat), false));
+        state.players[seat].cash -=
+            if self.head_start == HeadStart::Paid { price_of(board, deeds) } else { 0 };
+        (state.players[seat].cash >= 0).then(|| self.play_from(state, block, game, ()).0)
+    }
+
+    fn play_from<O: Observer>(
+        &self,
+        state: State,
+        block: &Block,
+        game: usize,
+        observer: O,
+    ) -> (Ending, O) {
+        let bots = (0..self.players.len())
+            .map(|seat| (self.players[self.player_in(seat, game)].make)())
+            .collect();
+        let mut game = Game::new(
+            &self.setting,
+            state,
+            bots,
+            SeededLuck::new(&self.cup, block, game),
+            observer,
+        );
+        (game.play(), game.observer)
+    }
+}
