@@ -10,16 +10,12 @@ fn walks(criterion: &mut Criterion) {
     let mut group = group(criterion, "turns");
     group.throughput(Throughput::Elements(TURNS));
     for board in ["cities", "classic"] {
-        let (board_flag, amount) =
-            (format!("--set=board={board}"), format!("--set=simulation.turns={TURNS}"));
         let flags = [
             "--threads=1",
-            "--set=sweep.chain.jail=['leave']",
-            &board_flag,
-            "--set=chain.start=0",
-            &amount,
+            &format!("--set=board={board}"),
+            &format!("--set=simulation.turns={TURNS}"),
         ];
-        bench(&mut group, board, "configs/monopoly_landing.toml", &flags);
+        bench(&mut group, board, "benches/cities_walk.toml", &flags);
     }
 }
 

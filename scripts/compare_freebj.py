@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
 """Plays the benchmark game on simrun and on freebj 1.2.2, side by side.
 
+freebj's rate is also the yardstick for Monopoly's, which is measured in the same run.
 The programs take turns, so that a noisy machine slows both alike, and the median is reported.
 """
 
 import argparse
+import csv
 import subprocess
 import tempfile
 from pathlib import Path
@@ -14,6 +16,10 @@ from measure import REPOSITORY, Cost, build_simrun, cost_of
 
 FREEBJ_ROUNDS = 20_000_000
 SIMRUN_ROUNDS = 1_000_000_000
+MONOPOLY = {
+    "cities walk": ("cities_walk.toml", "turns=3e8"),
+    "four traders": ("four_traders.toml", "games=5e4"),
+}
 
 
 def install_freebj(folder: Path) -> Path:
@@ -23,7 +29,8 @@ def install_freebj(folder: Path) -> Path:
 
 
 def compare(freebj: Path, scratch: Path, repeats: int) -> None:
-    simrun: list[str | Path] = [build_simrun(), REPOSITORY / "configs" / "bj_benchmark.toml"]
+    program = build_simrun()
+    simrun: list[str | Path] = [program, REPOSITORY / "configs" / "bj_benchmark.toml"]
     simrun += ["--out", scratch / "out", f"--set=simulation.rounds={SIMRUN_ROUNDS}"]
     backends = [
         backend
@@ -38,6 +45,9 @@ def compare(freebj: Path, scratch: Path, repeats: int) -> None:
     for backend in backends:
         commands[backend] = [*simrun, "--fresh", "--threads=1", f"--backend={backend}"]
     commands["two threads"] = [*simrun, "--fresh", "--threads=2"]
+    for name, (config, amount) in MONOPOLY.items():
+        commands[name] = [program, REPOSITORY / "benches" / config, f"--set=simulation.{amount}"]
+        commands[name] += ["--out", scratch / name, "--fresh", "--threads=1"]
 
     costs: dict[str, list[Cost]] = {name: [] for name in commands}
     for _ in range(repeats):
@@ -57,6 +67,10 @@ def compare(freebj: Path, scratch: Path, repeats: int) -> None:
         print(f"simrun {backend:<7}{own / 1e6:7.2f}  {own / peer:5.1f} times freebj")
     speedup = wall_seconds(backends[-1]) / wall_seconds("two threads")
     print(f"two threads are {speedup:.2f} times as fast as one")
+    for name in MONOPOLY:
+        with (scratch / name / "summary.csv").open(encoding="utf-8") as summary:
+            own = rate(name, int(next(csv.DictReader(summary))["turns"]))
+        print(f"{name:<14}{own / 1e6:7.2f} million turns, {own / peer:.1f} times freebj's rounds")
 
 
 def main() -> None:

@@ -171,20 +171,20 @@ impl Board {
     pub fn forward(&self, from: Square, squares: u16) -> Step {
         let (size, reached) = (self.spaces.len() as u16, u16::from(from.0) + squares);
         // A division is slow, and needed only when one throw can go round the board.
-        let laps = if reached < 2 * size { u16::from(reached >= size) } else { reached / size };
-        Step { to: Square((reached - laps * size) as u8), laps, rent: RentRule::Usual }
+        let (to, laps) = if reached < 2 * size {
+            (reached.min(reached.wrapping_sub(size)), (reached >= size).into())
+        } else {
+            (reached % size, reached / size)
+        };
+        Step { to: Square(to as u8), laps, rent: RentRule::Usual }
     }
 
     /// Where a card drawn on `from` moves the token, unless it is to jail or nowhere.
+    #[inline(always)]
     pub fn step_of(&self, card: Card, from: Square) -> Option<Step> {
         let size = self.spaces.len() as i16;
         // To the square that the token is on is a whole lap.
-        let ahead_to = |to: Square| {
-            self.forward(
-                from,
-                ((i16::from(to.0) - i16::from(from.0) - 1).rem_euclid(size) + 1) as u16,
-            )
-        };
+        let ahead_to = |to: Square| Step { to, laps: (to <= from).into(), rent: RentRule::Usual };
         match card {
             Card::MoveTo(square) => Some(ahead_to(square)),
             Card::MoveBy(squares @ 0..) => Some(self.forward(from, squares as u16)),

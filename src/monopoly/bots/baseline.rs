@@ -1,7 +1,7 @@
 //! The four baseline bots. Their play is fixed, so that win rates stay comparable.
 
 use super::{Bot, Development, JailChoice, Liquidation, NamedBot, Trade, View};
-use crate::monopoly::board::{DeedKind, Money, Square};
+use crate::monopoly::board::{Money, Square};
 use crate::monopoly::purchase;
 
 /// The first is the default.
@@ -24,55 +24,14 @@ struct Baseline {
     style: Style,
     /// The deeds to give and to take, as found when this many had changed hands.
     swap: (u64, Option<[usize; 2]>),
-    /// The least spare cash for which there was anything to develop, after this many changes.
-    idle_below: (u64, Money),
+    /// The cash that the cheapest development would take, as last found.
+    next_development: Money,
 }
 
 impl Baseline {
     fn boxed(style: Style) -> Box<dyn Bot> {
-        // With no transfers or changes nobody owns anything, so both are true at the start.
-        Box::new(Self { style, swap: (0, None), idle_below: (0, Money::MAX) })
-    }
-
-    #[inline(never)]
-    fn offer_swap(&mut self, view: &View) -> Option<Trade> {
-        if self.swap.0 != view.state.transfers {
-            self.swap = (view.state.transfers, first_swap(view));
-        }
-        let [give, take] = self.swap.1?.map(|deed| view.board().deeds[deed].square);
-        let (partner, pay) = (view.owner(take)?, list_value(view, take) - list_value(view, give));
-        self.keeps_reserve(view, &[take], pay)
-            .then(|| Trade::new(partner, vec![give], vec![take], pay))
-    }
-
-    /// Lifts the cheapest mortgage, or else builds on the first group that it can.
-    #[inline(never)]
-    fn find_development(&mut self, view: &View) -> Option<Development> {
-        let (board, state, me, spare) = (view.board(), view.state, view.me(), self.spare(view));
-        let mortgaged = state
-            .deeds_of(me)
-            .filter(|&deed| state.titles[deed].mortgaged)
-            .map(|deed| &board.deeds[deed]);
-        let cheapest = (state.players[me].mortgages > 0)
-            .then(|| mortgaged.min_by_key(|deed| deed.price))
-            .flatten();
-        let lift = cheapest
-            .map(|deed| (deed.mortgage() + deed.interest(), Development::Lift(deed.square)));
-        let builds = state.players[me].full_groups.iter().filter_map(|&group| {
-            let open =
-                board.groups[group].deeds.iter().filter(|&&deed| state.may_build(board, me, deed));
-            let dearest = open.map(|&deed| &board.deeds[deed]).max_by_key(|deed| deed.price)?;
-            Some((dearest.house_cost, Development::Build(dearest.square)))
-        });
-        let mut least = Money::MAX;
-        for (cost, development) in lift.into_iter().chain(builds) {
-            if cost <= spare {
-                return Some(development);
-            }
-            least = least.min(cost);
-        }
-        self.idle_below = (state.changes, least);
-        None
+        // Before any transfer nobody owns anything, so there is no swap.
+        Box::new(Self { style, swap: (0, None), next_development: 0 })
     }
 
     /// The cash above the bot's reserve.
@@ -113,11 +72,13 @@ impl Bot for Baseline {
     }
 
     fn propose(&mut self, view: &View) -> Option<Trade> {
-        if self.style != Style::Trader || self.swap == (view.state.transfers, None) {
-            None
-        } else {
-            self.offer_swap(view)
+        if self.style == Style::Trader && self.swap.0 != view.state.transfers {
+            self.swap = (view.state.transfers, first_swap(view));
         }
+        let [give, take] = self.swap.1?.map(|deed| view.board().deeds[deed].square);
+        let (partner, pay) = (view.owner(take)?, list_value(view, take) - list_value(view, give));
+        self.keeps_reserve(view, &[take], pay)
+            .then(|| Trade::new(partner, vec![give], vec![take], pay))
     }
 
     fn accepts(&mut self, view: &View, trade: &Trade) -> bool {
@@ -133,10 +94,32 @@ impl Bot for Baseline {
             && gained >= groups_completed(view, trade.partner, &trade.give, &trade.take).max(1)
     }
 
+    /// Lifts the cheapest mortgage, or else builds on the first group that it can.
     fn develop(&mut self, view: &View) -> Option<Development> {
-        let is_idle =
-            self.idle_below.0 == view.state.changes && self.spare(view) < self.idle_below.1;
-        if is_idle { None } else { self.find_development(view) }
+        let (board, state, me, spare) = (view.board(), view.state, view.me(), self.spare(view));
+        let cheapest =
+            state.players[me].mortgages.first().map(|&deed| &board.deeds[usize::from(deed)]);
+        let lift = cheapest
+            .map(|deed| (deed.mortgage() + deed.interest(), Development::Lift(deed.square)));
+        let builds = state.players[me].full_groups.iter().filter_map(|&group| {
+            let open =
+                board.groups[group].deeds.iter().filter(|&&deed| state.may_build(board, me, deed));
+            let dearest = open.map(|&deed| &board.deeds[deed]).max_by_key(|deed| deed.price)?;
+            Some((dearest.house_cost, Development::Build(dearest.square)))
+        });
+        self.next_development = Money::MAX;
+        for (cost, development) in lift.into_iter().chain(builds) {
+            if cost <= spare {
+                return Some(development);
+            }
+            self.next_development = self.next_development.min(view.cash(me) - spare + cost);
+        }
+        None
+    }
+
+    /// A swap that is on offer depends on the other side's cash too.
+    fn idle_below(&self) -> Money {
+        if self.swap.1.is_some() { 0 } else { self.next_development }
     }
 }
 
@@ -144,23 +127,23 @@ impl Bot for Baseline {
 /// the cheapest first.
 pub(crate) fn usual_liquidation(view: &View) -> Option<Liquidation> {
     let (board, state, me) = (view.board(), view.state, view.me());
-    let option = |number: usize| {
-        let deed = &board.deeds[number];
-        if state.may_sell(board, me, number) {
-            let group_price =
-                board.group_of(number).iter().map(|&each| board.deeds[each].price).min()?;
-            return Some(((1, group_price, deed.price), Liquidation::SellBuilding(deed.square)));
-        }
-        let stage = if state.players[me].full_groups.contains(&deed.group) { 2 } else { 0 };
-        state
-            .may_mortgage(board, me, number)
-            .then_some(((stage, deed.price, 0), Liquidation::Mortgage(deed.square)))
+    let full_groups = &state.players[me].full_groups;
+    let mortgage = |in_full_group: bool| {
+        let may = |&deed: &usize| {
+            !state.titles[deed].mortgaged
+                && full_groups.contains(&board.deeds[deed].group) == in_full_group
+        };
+        state.deeds_of(me).find(may).map(|deed| Liquidation::Mortgage(board.deeds[deed].square))
     };
-    state
-        .deeds_of(me)
-        .filter_map(option)
-        .min_by_key(|&(order, _)| order)
-        .map(|(_, liquidation)| liquidation)
+    let sell = || {
+        let built = state.deeds_of(me).find(|&deed| !state.group_is_bare(board, deed))?;
+        let highest = board.group_of(built).iter().filter(|&&deed| state.may_sell(board, me, deed));
+        highest
+            .map(|&deed| &board.deeds[deed])
+            .min_by_key(|deed| deed.price)
+            .map(|deed| Liquidation::SellBuilding(deed.square))
+    };
+    mortgage(false).or_else(sell).or_else(|| mortgage(true))
 }
 
 fn scores_well(view: &View, square: Square) -> bool {
@@ -188,15 +171,10 @@ fn list_value(view: &View, deed: Square) -> Money {
 /// The first swap of one deed for one that completes a colour group for each side.
 fn first_swap(view: &View) -> Option<[usize; 2]> {
     let (board, state, me) = (view.board(), view.state, view.me());
-    // The colour groups of which `seat` lacks one street, each with that street.
+    // The streets that would each complete a group for `seat`.
     let lacking = |seat: usize| {
-        let groups = board.groups.iter().zip(&state.players[seat].owned_in_group);
-        let near = groups.filter(|&(group, &owned)| {
-            owned > 0
-                && usize::from(owned) + 1 == group.deeds.len()
-                && group.kind == DeedKind::Street
-        });
-        near.filter_map(move |(group, _)| {
+        let groups = state.players[seat].near_groups.iter().map(|&group| &board.groups[group]);
+        groups.filter_map(move |group| {
             group.deeds.iter().copied().find(|&deed| state.owner(deed) != Some(seat))
         })
     };

@@ -37,10 +37,16 @@ pub trait Bot {
         false
     }
 
-    /// Asked after [`Self::propose`] while the bot has a mortgage or a full group, until it answers
-    /// `None` or something that is not allowed.
+    /// Asked after [`Self::propose`], until the bot answers `None` or something that is not allowed.
     fn develop(&mut self, _view: &View) -> Option<Development> {
         None
+    }
+
+    /// A promise that saves time, asked for after [`Self::develop`]. Those two questions are left
+    /// out while the bot has less cash than this, until a deed changes hands, one of its own
+    /// deeds changes, or the bank gets buildings back after running out.
+    fn idle_below(&self) -> Money {
+        0
     }
 
     /// Asked until the bot has the cash for a debt that it is able to pay. After `None` or

@@ -1,7 +1,7 @@
 //! Payments, raising cash, and bankruptcy.
 
 use super::{Event, Game, Luck, Observer, Party, Reason};
-use crate::monopoly::board::{Card, Money};
+use crate::monopoly::board::Money;
 use crate::monopoly::bots::{Liquidation, usual_liquidation};
 
 impl<L: Luck, O: Observer> Game<'_, L, O> {
@@ -54,7 +54,7 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
         let deed = self.named_deed(square)?;
         match liquidation {
             Liquidation::Mortgage(_) if self.state.may_mortgage(self.board, seat, deed) => {
-                self.state.set_title(self.board, deed, Some(seat), true);
+                self.state.set_mortgaged(self.board, deed, true);
                 self.note(Event::Mortgaged(deed));
                 self.transfer(
                     Party::Bank,
@@ -125,10 +125,11 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
         for deck in std::mem::take(&mut self.state.players[seat].jail_cards) {
             match heir {
                 Some(heir) => self.state.players[heir].jail_cards.push(deck),
-                None => self.decks[usize::from(deck)].push_back(Card::GetOutOfJail),
+                None => self.decks[usize::from(deck)].take_back_jail_card(),
             }
         }
-        let deeds: Vec<usize> = self.state.deeds_of(seat).collect();
+        let mut deeds: Vec<usize> = self.state.deeds_of(seat).collect();
+        deeds.sort_unstable();
         deeds.iter().for_each(|&deed| self.hand_over(deed, heir));
         match heir {
             // The last survivor wins before any fee or auction.

@@ -21,6 +21,8 @@ pub(crate) trait Luck {
 pub(crate) struct SeededLuck<'a> {
     cup: &'a Cup,
     dice: [Generator; MOST_PLAYERS],
+    /// Each seat's next throw. With it made in advance, a turn does not wait for the generator.
+    next: [Throw; MOST_PLAYERS],
     other: Generator,
 }
 
@@ -29,14 +31,20 @@ impl<'a> SeededLuck<'a> {
     pub fn new(cup: &'a Cup, block: &Block, game: usize) -> Self {
         let generator =
             |stream: usize| block.generator((game * (MOST_PLAYERS + 1) + stream) as u32);
-        Self { cup, dice: std::array::from_fn(generator), other: generator(MOST_PLAYERS) }
+        let mut dice: [Generator; MOST_PLAYERS] = std::array::from_fn(generator);
+        Self {
+            cup,
+            next: dice.each_mut().map(|dice| cup.throw(dice)),
+            dice,
+            other: generator(MOST_PLAYERS),
+        }
     }
 }
 
 impl Luck for SeededLuck<'_> {
     #[inline(always)]
     fn throw(&mut self, seat: usize) -> Throw {
-        self.cup.throw(&mut self.dice[seat])
+        std::mem::replace(&mut self.next[seat], self.cup.throw(&mut self.dice[seat]))
     }
 
     fn fresh_throw(&mut self) -> u16 {

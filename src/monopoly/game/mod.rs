@@ -5,15 +5,15 @@
 mod debt;
 mod event;
 mod luck;
+mod pile;
 mod property;
 mod state;
 #[cfg(test)]
 mod tests;
 
-use std::collections::VecDeque;
-
 pub(crate) use event::{Event, Observer, Party, Reason};
 pub(crate) use luck::{Luck, SeededLuck};
+use pile::Pile;
 pub(crate) use state::State;
 use state::Toll;
 
@@ -51,8 +51,7 @@ pub(crate) struct Game<'a, L, O> {
     state: State,
     /// By seat.
     bots: Vec<Box<dyn Bot>>,
-    /// The top card is at the front.
-    decks: Vec<VecDeque<Card>>,
+    decks: Vec<Pile>,
     survivors: usize,
     luck: L,
     pub observer: O,
@@ -77,7 +76,7 @@ impl<'a, L: Luck, O: Observer> Game<'a, L, O> {
             );
         }
         decks.iter_mut().for_each(|deck| luck.shuffle(deck));
-        let decks = decks.into_iter().map(VecDeque::from).collect();
+        let decks = decks.into_iter().map(Pile::new).collect();
         Self { setting, board, survivors: state.survivors(), state, bots, decks, luck, observer }
     }
 
@@ -164,7 +163,7 @@ impl<'a, L: Luck, O: Observer> Game<'a, L, O> {
             && let Some(deck) = player.jail_cards.pop()
         {
             player.token.misses = None;
-            self.decks[usize::from(deck)].push_back(Card::GetOutOfJail);
+            self.decks[usize::from(deck)].take_back_jail_card();
             self.note(Event::UsedJailCard);
         } else if choice == JailChoice::Pay && player.cash >= self.board.jail_fine {
             player.token.misses = None;
@@ -204,7 +203,7 @@ impl<'a, L: Luck, O: Observer> Game<'a, L, O> {
                 }
                 Space::Nothing => break,
             };
-            if card == Card::GoToJail {
+            if matches!(card, Card::GoToJail) {
                 self.state.players[seat].token = self.setting.movement.jailed();
                 self.note(Event::Jailed);
                 return false;
@@ -238,7 +237,7 @@ impl<'a, L: Luck, O: Observer> Game<'a, L, O> {
         let is_barred =
             !self.setting.rules.rent_in_jail && self.state.players[owner].token.is_in_jail();
         // Paying nothing costs less than a branch on whose deed it is.
-        let is_due = (owner != seat) & !toll.mortgaged & !is_barred;
+        let is_due = (owner != seat) & toll.earns & !is_barred;
         let rent = Board::rent_due(toll.kind, toll.rent, rule, total, || {
             if is_due { self.luck.fresh_throw() } else { 0 }
         });
@@ -250,16 +249,15 @@ impl<'a, L: Luck, O: Observer> Game<'a, L, O> {
         );
     }
 
-    /// The card goes underneath, unless the player keeps it.
+    #[inline(always)]
     fn draw(&mut self, seat: usize, number: u8) -> Card {
         let deck = &mut self.decks[usize::from(number)];
-        if self.board.decks[usize::from(number)].shuffle_every_draw && !deck.is_empty() {
-            deck.swap(0, self.luck.pick(deck.len()));
+        if self.board.decks[usize::from(number)].shuffle_every_draw && deck.len() > 0 {
+            deck.cut(self.luck.pick(deck.len()));
         }
-        let Some(card) = deck.pop_front() else { return Card::Nothing };
-        match card {
-            Card::GetOutOfJail => self.state.players[seat].jail_cards.push(number),
-            _ => deck.push_back(card),
+        let card = deck.draw().unwrap_or(Card::Nothing);
+        if matches!(card, Card::GetOutOfJail) {
+            self.state.players[seat].jail_cards.push(number);
         }
         self.note(Event::Drew(card));
         card

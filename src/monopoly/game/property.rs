@@ -6,8 +6,7 @@ use crate::monopoly::bots::{Development, Trade};
 
 impl<L: Luck, O: Observer> Game<'_, L, O> {
     pub(super) fn hand_over(&mut self, deed: usize, owner: Option<usize>) {
-        let mortgaged = owner.is_some() && self.state.titles[deed].mortgaged;
-        self.state.set_title(self.board, deed, owner, mortgaged);
+        self.state.set_owner(self.board, deed, owner);
         self.note(Event::Received { deed, owner });
     }
 
@@ -59,17 +58,23 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
     /// first that is not allowed ends them, so no bot can keep this going.
     #[inline(always)]
     pub(super) fn manage_property(&mut self, seat: usize) {
+        let player = &self.state.players[seat];
+        if player.cash >= player.idle_below {
+            self.consult(seat);
+        }
+    }
+
+    #[inline(never)]
+    fn consult(&mut self, seat: usize) {
         if self.setting.rules.trading
             && let Some(trade) = self.ask(seat, |bot, view| bot.propose(view))
         {
             self.trade(seat, &trade);
         }
-        // Without a mortgage or a full group there is nothing to ask about.
-        while let player = &self.state.players[seat]
-            && (player.mortgages > 0 || !player.full_groups.is_empty())
-            && let Some(development) = self.ask(seat, |bot, view| bot.develop(view))
+        while let Some(development) = self.ask(seat, |bot, view| bot.develop(view))
             && self.develop(seat, development).is_some()
         {}
+        self.state.players[seat].idle_below = self.bots[seat].idle_below();
     }
 
     /// `None` if it is not allowed.
@@ -83,7 +88,7 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
         match development {
             Development::Lift(_) if title.mortgaged && cash >= lifting => {
                 self.transfer(Party::Player(seat), Party::Bank, lifting, Reason::Mortgage);
-                self.state.set_title(self.board, number, Some(seat), false);
+                self.state.set_mortgaged(self.board, number, false);
                 self.note(Event::Lifted(number));
             }
             Development::Build(_)

@@ -1,6 +1,6 @@
 //! Who has what, and which changes to it the rules allow.
 
-use crate::monopoly::board::{Board, Deed, DeedKind, Money, Square};
+use crate::monopoly::board::{Board, Deed, DeedKind, Money, Space, Square};
 use crate::monopoly::movement::Token;
 use crate::monopoly::rules::Rules;
 
@@ -11,11 +11,18 @@ pub(crate) struct Player {
     /// The deck that each came from.
     pub jail_cards: Vec<u8>,
     pub is_out: bool,
-    /// These three follow from the titles. They spare every turn a search of the board.
+    /// The rest follow from the titles. They spare every turn a search of the board.
+    pub deeds: Vec<u8>,
     pub owned_in_group: Vec<u8>,
     /// Colour groups only, in board order.
     pub full_groups: Vec<usize>,
-    pub mortgages: u8,
+    /// The colour groups of which the player has some streets, and lacks just one.
+    pub near_groups: Vec<usize>,
+    /// Cheapest first, as `deeds` is.
+    pub mortgages: Vec<u8>,
+    /// While the player has less cash than this, the bot has nothing to do before throwing.
+    /// Any change that might give it something sets this to zero.
+    pub idle_below: Money,
 }
 
 /// The state of one deed.
@@ -31,7 +38,8 @@ pub(crate) struct Title {
 pub(crate) struct Toll {
     pub owner: u8,
     pub kind: DeedKind,
-    pub mortgaged: bool,
+    /// False under a mortgage.
+    pub earns: bool,
     pub rent: Money,
 }
 
@@ -49,8 +57,7 @@ pub(crate) struct State {
     pub turn: usize,
     /// Counts the times that a deed changed hands.
     pub transfers: u64,
-    /// Counts all changes to the titles.
-    pub changes: u64,
+
     /// By square. They follow from the titles, and are kept for speed.
     pub tolls: Vec<Option<Toll>>,
 }
@@ -83,6 +90,25 @@ impl Board {
     }
 }
 
+impl Player {
+    /// Follows a change in how many of this group the player owns.
+    fn regroup(&mut self, board: &Board, number: usize) {
+        let (group, owned) = (&board.groups[number], usize::from(self.owned_in_group[number]));
+        for (groups, lacking) in [(&mut self.full_groups, 0), (&mut self.near_groups, 1)] {
+            groups.retain(|&other| other != number);
+            if group.kind == DeedKind::Street && owned > 0 && owned + lacking == group.deeds.len() {
+                groups.insert(groups.partition_point(|&other| other < number), number);
+            }
+        }
+    }
+}
+
+fn insert_by_price(board: &Board, deeds: &mut Vec<u8>, deed: usize) {
+    let order = |deed: usize| (board.deeds[deed].price, deed);
+    deeds
+        .insert(deeds.iter().filter(|&&held| order(held.into()) < order(deed)).count(), deed as u8);
+}
+
 impl State {
     /// More buildings than any board can hold.
     const UNLIMITED: u32 = 1_000_000;
@@ -96,6 +122,12 @@ impl State {
         };
         let [houses, hotels] =
             [rules.houses, rules.hotels].map(|stock| stock.map_or(Self::UNLIMITED, u32::from));
+        // A square where nothing happens is a toll of nothing, which spares a branch.
+        let free_toll = |&space: &Space| {
+            let is_inert =
+                space == Space::Nothing || space == Space::FreeParking && !rules.free_parking_pot;
+            is_inert.then_some(Toll { owner: 0, kind: DeedKind::Street, earns: false, rent: 0 })
+        };
         let titles = vec![Title::default(); board.deeds.len()];
         Self {
             players: vec![player; players],
@@ -105,8 +137,7 @@ impl State {
             pot: 0,
             turn: 0,
             transfers: 0,
-            changes: 0,
-            tolls: vec![None; board.spaces.len()],
+            tolls: board.spaces.iter().map(free_toll).collect(),
         }
     }
 
@@ -114,41 +145,63 @@ impl State {
         self.titles[deed].owner.map(usize::from)
     }
 
+    /// Cheapest first, and equal ones in board order.
     pub fn deeds_of(&self, seat: usize) -> impl Iterator<Item = usize> {
-        (0..self.titles.len()).filter(move |&deed| self.owner(deed) == Some(seat))
+        self.players[seat].deeds.iter().map(|&deed| deed.into())
     }
 
     pub fn survivors(&self) -> usize {
         self.players.iter().filter(|player| !player.is_out).count()
     }
 
-    /// Gives a deed, mortgaged or not, to a player or back to the bank.
-    pub fn set_title(&mut self, board: &Board, deed: usize, owner: Option<usize>, mortgaged: bool) {
+    /// Gives a deed to a player, with any mortgage, or back to the bank, without.
+    pub fn set_owner(&mut self, board: &Board, deed: usize, owner: Option<usize>) {
         let number = board.deeds[deed].group;
         let group = &board.groups[number];
-        let old = self.titles[deed];
-        if let Some(player) = self.owner(deed).map(|seat| &mut self.players[seat]) {
+        let mortgaged = self.titles[deed].mortgaged;
+        if let Some(seat) = self.owner(deed) {
+            self.set_mortgaged(board, deed, false);
+            let player = &mut self.players[seat];
+            player.deeds.retain(|&held| usize::from(held) != deed);
             player.owned_in_group[number] -= 1;
-            player.mortgages -= u8::from(old.mortgaged);
-            player.full_groups.retain(|&full| full != number);
+            player.regroup(board, number);
         }
+        self.titles[deed].owner = owner.map(|seat| seat as u8);
         if let Some(player) = owner.map(|seat| &mut self.players[seat]) {
+            insert_by_price(board, &mut player.deeds, deed);
             player.owned_in_group[number] += 1;
-            player.mortgages += u8::from(mortgaged);
-            if group.kind == DeedKind::Street
-                && usize::from(player.owned_in_group[number]) == group.deeds.len()
-            {
-                player
-                    .full_groups
-                    .insert(player.full_groups.partition_point(|&full| full < number), number);
-            }
+            player.regroup(board, number);
+            self.set_mortgaged(board, deed, mortgaged);
         }
-        self.titles[deed] = Title { owner: owner.map(|seat| seat as u8), mortgaged, ..old };
-        self.transfers += u64::from(old.owner != self.titles[deed].owner);
-        group.deeds.iter().for_each(|&each| self.note_change(board, each));
+        self.transfers += 1;
+        self.wake_all();
+        group.deeds.iter().for_each(|&each| self.update_toll(board, each));
     }
 
-    fn note_change(&mut self, board: &Board, number: usize) {
+    /// The deed must have an owner.
+    pub fn set_mortgaged(&mut self, board: &Board, deed: usize, mortgaged: bool) {
+        let Some(seat) = self.owner(deed).filter(|_| self.titles[deed].mortgaged != mortgaged)
+        else {
+            return;
+        };
+        let player = &mut self.players[seat];
+        if mortgaged {
+            insert_by_price(board, &mut player.mortgages, deed);
+        } else {
+            player.mortgages.retain(|&held| usize::from(held) != deed);
+        }
+        player.idle_below = 0;
+        self.titles[deed].mortgaged = mortgaged;
+        if let Some(toll) = &mut self.tolls[board.deeds[deed].square.index()] {
+            toll.earns = !mortgaged;
+        }
+    }
+
+    fn wake_all(&mut self) {
+        self.players.iter_mut().for_each(|player| player.idle_below = 0);
+    }
+
+    fn update_toll(&mut self, board: &Board, number: usize) {
         let (deed, Title { owner, level, mortgaged }) = (&board.deeds[number], self.titles[number]);
         let rent = |owner: u8| {
             board.rent(
@@ -157,9 +210,12 @@ impl State {
                 level,
             )
         };
-        self.tolls[deed.square.index()] =
-            owner.map(|owner| Toll { owner, kind: deed.kind, mortgaged, rent: rent(owner) });
-        self.changes += 1;
+        self.tolls[deed.square.index()] = owner.map(|owner| Toll {
+            owner,
+            kind: deed.kind,
+            earns: !mortgaged,
+            rent: rent(owner),
+        });
     }
 
     /// Whether the bank has the buildings to bring a street to this level.
@@ -173,9 +229,15 @@ impl State {
     pub fn set_level(&mut self, board: &Board, deed: usize, level: u8) {
         let (old, new) =
             (board.buildings(deed, self.titles[deed].level), board.buildings(deed, level));
+        if self.houses == 0 || self.hotels == 0 {
+            self.wake_all();
+        }
         (self.houses, self.hotels) = (self.houses + old.0 - new.0, self.hotels + old.1 - new.1);
         self.titles[deed].level = level;
-        self.note_change(board, deed);
+        self.update_toll(board, deed);
+        if let Some(seat) = self.owner(deed) {
+            self.players[seat].idle_below = 0;
+        }
     }
 
     pub fn group_is_bare(&self, board: &Board, deed: usize) -> bool {

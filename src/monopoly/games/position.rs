@@ -115,7 +115,7 @@ impl Position<'_> {
                     item.error(format!("{name} is already among the deeds of player {owner}"))
                 );
             }
-            self.state.set_title(self.board, deed, Some(seat), false);
+            self.state.set_owner(self.board, deed, Some(seat));
         }
         for item in items(fields, "mortgaged")? {
             let (deed, name) = self.deed(item)?;
@@ -124,7 +124,7 @@ impl Position<'_> {
                     "{name} is mortgaged twice, or is not among this player's `deeds`"
                 )));
             }
-            self.state.set_title(self.board, deed, Some(seat), true);
+            self.state.set_mortgaged(self.board, deed, true);
         }
         Ok(())
     }

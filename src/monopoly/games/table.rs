@@ -78,7 +78,7 @@ impl GameTable {
     pub(super) fn play_with(&self, deeds: &[usize], block: &Block, game: usize) -> Option<Ending> {
         let (board, mut state) = (&self.setting.movement.board, self.start.clone());
         let seat = (0..self.players.len()).find(|&seat| self.player_in(seat, game) == 0)?;
-        deeds.iter().for_each(|&deed| state.set_title(board, deed, Some(seat), false));
+        deeds.iter().for_each(|&deed| state.set_owner(board, deed, Some(seat)));
         state.players[seat].cash -=
             if self.head_start == HeadStart::Paid { price_of(board, deeds) } else { 0 };
         (state.players[seat].cash >= 0).then(|| self.play_from(state, block, game, ()).0)

@@ -143,16 +143,28 @@ impl Auditor<'_> {
     /// What the state keeps for speed follows from the titles.
     fn check_titles(&self, state: &State) {
         let mut rebuilt = self.start.clone();
-        (0..state.titles.len())
-            .for_each(|deed| rebuilt.titles[deed].level = state.titles[deed].level);
-        (0..state.titles.len()).for_each(|deed| {
-            rebuilt.set_title(self.board, deed, state.owner(deed), state.titles[deed].mortgaged)
-        });
+        for (deed, title) in state.titles.iter().enumerate() {
+            rebuilt.titles[deed].level = title.level;
+            rebuilt.set_owner(self.board, deed, state.owner(deed));
+            rebuilt.set_mortgaged(self.board, deed, title.mortgaged);
+        }
         assert_eq!(state.tolls, rebuilt.tolls);
         for (kept, rebuilt) in state.players.iter().zip(rebuilt.players) {
             assert_eq!(
-                (&kept.owned_in_group, &kept.full_groups, kept.mortgages),
-                (&rebuilt.owned_in_group, &rebuilt.full_groups, rebuilt.mortgages)
+                (
+                    &kept.owned_in_group,
+                    &kept.full_groups,
+                    &kept.mortgages,
+                    &kept.deeds,
+                    &kept.near_groups
+                ),
+                (
+                    &rebuilt.owned_in_group,
+                    &rebuilt.full_groups,
+                    &rebuilt.mortgages,
+                    &rebuilt.deeds,
+                    &rebuilt.near_groups
+                )
             );
         }
     }
@@ -192,7 +204,7 @@ fn the_books_balance_after_every_action() {
 
         prop_assert_eq!(ending.winner.is_some(), game.observer.losers.len() + 1 == bots.len());
         let held: usize = game.state.players.iter().map(|player| player.jail_cards.len()).sum();
-        let in_decks: usize = game.decks.iter().map(VecDeque::len).sum();
+        let in_decks: usize = game.decks.iter().map(|deck| deck.len()).sum();
         prop_assert_eq!(held + in_decks, board.decks.iter().map(|deck| deck.cards.len()).sum::<usize>());
         finished.set(finished.get() + usize::from(ending.winner.is_some()));
     });

@@ -141,9 +141,10 @@ impl Table {
     }
 
     fn with_titles(mut self, seat: usize, squares: &[u8], mortgaged: bool) -> Self {
-        squares.iter().for_each(|&square| {
-            self.state.set_title(self.board, self.deed(square), Some(seat), mortgaged)
-        });
+        for &square in squares {
+            self.state.set_owner(self.board, self.deed(square), Some(seat));
+            self.state.set_mortgaged(self.board, self.deed(square), mortgaged);
+        }
         self
     }
 
@@ -164,7 +165,7 @@ impl Table {
     }
 
     fn stacked(mut self, deck: usize, cards: &[Card]) -> Self {
-        self.decks[deck] = cards.iter().copied().collect();
+        self.decks[deck] = super::Pile::new(cards.to_vec());
         self
     }
 

@@ -64,14 +64,15 @@ fn rule_5_used_cards_go_underneath_and_a_kept_one_stays_out() {
     let cards = [Card::Collect(1), Card::GetOutOfJail, Card::Collect(10)];
     let after =
         (0..4).fold(table().stacked(CHANCE, &cards), |table, _| table.on(0).turn(&[(3, 4)]));
-    assert_eq!((after.cash()[0], after.decks[CHANCE].clone()), (1512, [cards[2], cards[0]].into()));
-    let freed = after
+    assert_eq!((after.cash()[0], after.decks[CHANCE].len()), (1512, 2));
+    let mut freed = after
         .jailing(0)
         .playing(0, Puppet { jail: Some(JailChoice::UseCard), ..Puppet::default() })
         .turn(&[(4, 6)]);
+    assert_eq!(freed.place(), (20, false));
     assert_eq!(
-        (freed.place(), freed.decks[CHANCE].back()),
-        ((20, false), Some(&Card::GetOutOfJail))
+        [(); 3].map(|()| freed.decks[CHANCE].draw().unwrap()),
+        [cards[2], cards[0], cards[1]]
     );
 }
 
