@@ -34,7 +34,8 @@ pub(super) fn execute<S: Study<Settings: Settings>>(
     run.warnings.iter().for_each(|warning| console.warn(warning));
     let target = command.target();
     let path = target.results_folder(&run.name);
-    let session = Session { run: &run, target, path: &path, console, signals, backend, start };
+    let invocation =
+        Invocation { run: &run, target, path: &path, console, signals, backend, start };
     match command {
         Command::Run { mode, .. } if mode.dry_run => {
             console.print(overview::listing(&run));
@@ -44,13 +45,13 @@ pub(super) fn execute<S: Study<Settings: Settings>>(
             ));
             Ok(())
         }
-        Command::Run { mode, .. } => session.work(mode, false),
+        Command::Run { mode, .. } => invocation.work(mode, false),
         Command::Merge { .. } if !path.join(Store::FOLDER).exists() => {
             Err(Failure::of_merge(&path, &MissingShards::default()))
         }
-        Command::Merge { .. } => session.work(&Mode::default(), true),
+        Command::Merge { .. } => invocation.work(&Mode::default(), true),
         Command::Slurm { submission, .. } => {
-            session.refuse_foreign_files()?;
+            invocation.refuse_foreign_files()?;
             slurm::submit(target, submission, &run.name, console)
         }
     }
@@ -69,7 +70,7 @@ fn start_machine(machine: &Machine) -> Result<Backend, Failure> {
     Ok(backend)
 }
 
-struct Session<'a, S: Study> {
+struct Invocation<'a, S: Study> {
     run: &'a Run<S>,
     target: &'a Target,
     /// The results folder.
@@ -80,7 +81,7 @@ struct Session<'a, S: Study> {
     start: Instant,
 }
 
-impl<S: Study> Session<'_, S> {
+impl<S: Study> Invocation<'_, S> {
     fn refuse_foreign_files(&self) -> Result<(), Failure> {
         let foreign =
             Folder::find_foreign(self.path, &self.path.join(Store::FOLDER), &possible_files::<S>());
@@ -203,6 +204,9 @@ impl<S: Study> Session<'_, S> {
                 console.say("Resuming this shard from its stored work. --fresh starts it over.");
             }
         } else if !merging && let Some(stored) = run.plan.stored(ledger) {
+            if stored.work == 0.0 && stored.finished == 0 {
+                return console.say("Reusing the stored exact results.");
+            }
             let work = if stored.work > 0.0 {
                 format!(", {} {} in all", count(stored.work), work_unit::<S>())
             } else {

@@ -87,7 +87,12 @@ impl Limits {
         let mut met = self
             .targets(&headline)
             .filter(|&(target, _)| error <= target && (error > 0.0 || seen_enough));
-        met.next().map(|(_, stop)| stop)
+        // No error is small beside a figure that stays at zero.
+        let is_hopeless = seen_enough
+            && headline.value == 0.0
+            && self.target_error.is_none()
+            && self.has_target();
+        met.next().map(|(_, stop)| stop).or(is_hopeless.then_some(Stop::NoHeadline))
     }
 
     /// The size at which to ask again: the next rung, or less if that should complete the work.
@@ -168,6 +173,11 @@ mod tests {
         let limits = Limits { work: u64::MAX, target_error: Some(0.01), ..Limits::default() };
         assert_eq!(limits.stop(&standing(64, 0.0, 0.0)), None);
         assert_eq!(limits.stop(&standing(4096, 0.0, 0.0)), Some(Stop::TargetError));
+        let relative = Limits { target_error: None, target_relative_error: Some(0.1), ..limits };
+        assert_eq!(
+            [64, 4096].map(|blocks| relative.stop(&standing(blocks, 0.0, 0.001))),
+            [None, Some(Stop::NoHeadline)]
+        );
         let headless = |blocks| Standing { headline: None, ..standing(blocks, 0.0, 0.0) };
         assert_eq!(limits.stop(&headless(64)), None);
         assert_eq!(limits.stop(&headless(4096)), Some(Stop::NoHeadline));

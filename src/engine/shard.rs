@@ -171,7 +171,7 @@ pub(super) fn extrapolate(
         return Standing { blocks, work: 0, headline: None };
     }
     let growth = blocks as f64 / sample_blocks as f64;
-    let headline = headline.map(|Estimate { value, standard_error, units }| {
+    let headline = headline.map(|Estimate { value, standard_error, units, .. }| {
         // An error measured on n units is itself uncertain by 1 / sqrt(2n). Allow three times that.
         let margin = 1.0 + 3.0 / (2.0 * units as f64).sqrt();
         Estimate::new(value, standard_error * margin / growth.sqrt(), units)

@@ -81,7 +81,6 @@ impl MonopolySettings {
         for key in unused.filter(|key| reader.is_given(key)).collect::<Vec<_>>() {
             reader.warn(format!("`{key}` has no effect on the {study} study"));
         }
-        settings.check_long_run(reader);
         settings
     }
 
@@ -99,18 +98,24 @@ impl MonopolySettings {
         Chain::new(&self.movement, self.jail_policy)
     }
 
+    /// Tells boards apart while a config is read. Each is read once, and kept until then.
+    pub fn board_identity(&self) -> String {
+        format!("{:p}", Arc::as_ptr(&self.movement.board))
+    }
+
     /// All that the chain and its long run depend on.
     pub fn chain_key(&self) -> (&Movement, JailPolicy, Square) {
         (&self.movement, self.jail_policy, self.start)
     }
 
-    fn check_long_run(&self, reader: &mut Reader) {
+    /// Refuses a chain that has no one long run, and warns of a periodic one.
+    pub fn check_long_run(&self, reader: &mut Reader) {
         if reader.has_failed() {
             return;
         }
         let Movement { board, rules } = &self.movement;
         let key =
-            format!("{:p} {rules:?} {:?} {:?}", Arc::as_ptr(board), self.jail_policy, self.start);
+            format!("{} {rules:?} {:?} {:?}", self.board_identity(), self.jail_policy, self.start);
         let period = reader
             .once(key, || self.chain().recurrence(self.start).map(|recurrence| recurrence.period));
         match *period {

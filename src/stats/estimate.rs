@@ -13,16 +13,39 @@ pub struct Estimate {
     pub standard_error: f64,
     /// How many independent units the standard error rests on.
     pub units: u64,
+    is_share: bool,
 }
 
 impl Estimate {
     /// An estimate whose standard error was measured on `units` independent units.
     pub fn new(value: f64, standard_error: f64, units: u64) -> Self {
-        Self { value, standard_error, units }
+        Self { value, standard_error, units, is_share: false }
     }
 
-    /// The ends of the 95% confidence interval, by Student's t.
+    /// The share of independent trials that succeeded. `None` if there were none.
+    ///
+    /// The error is Agresti and Coull's, as if there had been two more of each outcome. So an
+    /// outcome that is rare, or not yet seen, is not taken for a certainty.
+    pub(crate) fn of_share(successes: u64, trials: u64) -> Option<Self> {
+        let padded = (successes + 2) as f64 / (trials + 4) as f64;
+        let standard_error = (padded * (1.0 - padded) / (trials + 4) as f64).sqrt();
+        (trials > 0).then(|| Self {
+            value: successes as f64 / trials as f64,
+            standard_error,
+            units: trials,
+            is_share: true,
+        })
+    }
+
+    /// The ends of the 95% confidence interval, by Student's t or, for a share, Wilson's.
     pub fn interval(&self) -> (f64, f64) {
+        if self.is_share {
+            let (share, pull) = (self.value, NORMAL_QUANTILE * NORMAL_QUANTILE / self.units as f64);
+            let (centre, reach) =
+                (share + pull / 2.0, (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt());
+            let [low, high] = [centre - reach, centre + reach].map(|end| end / (1.0 + pull));
+            return (low.clamp(0.0, share), high.clamp(share, 1.0));
+        }
         let margin = student_quantile(self.units.saturating_sub(1)) * self.standard_error;
         (self.value - margin, self.value + margin)
     }
@@ -59,6 +82,14 @@ mod tests {
         ] {
             assert!((student_quantile(degrees) - expected).abs() < 1e-7, "{degrees} degrees");
         }
+    }
+
+    #[test]
+    fn a_share_has_wilsons_interval_and_is_never_certain() {
+        let (low, high) = Estimate::of_share(81, 263).unwrap().interval();
+        assert!((low - 0.2553).abs() < 5e-5 && (high - 0.3662).abs() < 5e-5);
+        let all = Estimate::of_share(256, 256).unwrap();
+        assert!(all.standard_error > 0.005 && all.interval().0 < 0.986 && all.interval().1 == 1.0);
     }
 
     #[test]

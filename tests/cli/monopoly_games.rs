@@ -112,6 +112,49 @@ fn errors_match_the_spread_between_seeds() {
 }
 
 #[test]
+fn intervals_hold_when_nearly_every_game_finishes() {
+    let config =
+        "rules.salary = 50\ntable = { players = ['greedy', 'greedy'] }\n";
+    let scratch = Scratch::monopoly("games", &format!("{config}seed = 0\nsimulation.games = 1e5"));
+    scratch.run(&[]);
+    let truth = scratch.table("summary")[0].number("finished");
+    assert!(truth > 0.98);
+    let scratch = Scratch::monopoly(
+        "games",
+        &format!("{config}simulation.target_error = 0.004\nsweep.seed = {{ from = 1, to = 200 }}"),
+    );
+    scratch.run(&[]);
+    let rows = scratch.table("summary");
+    let covered = rows
+        .iter()
+        .filter(|row| (row.number("finished_low")..=row.number("finished_high")).contains(&truth))
+        .count();
+    // 190 are expected, with a standard error of 3.
+    assert!(
+        covered >= 181 && rows.iter().all(|row| row.number("finished_high") <= 1.0),
+        "{covered}"
+    );
+}
+
+#[test]
+fn awkward_boards_and_idle_settings_get_a_clear_message() {
+    let scratch = Scratch::monopoly("games", "simulation.games = 1\ntable.max_rounds = 5");
+    scratch.attempt(&["--set", "chain.start=20"]).expect(0, &["only informs the `payback` bot"]);
+    let periodic = ["--set", "rules={ dice = '1d1', square_effects = false }"];
+    assert!(!scratch.run(&periodic).stderr.contains("warning"));
+    scratch.write("start.toml", "player = [{ cash = 0, square = 0, deeds = [1, 3], buildings = { 1 = 5, 3 = 5 } }, { cash = 0, square = 0 }]");
+    scratch
+        .attempt(&["--set", "table.position=start.toml", "--set", "rules.houses=7"])
+        .expect(2, &["never had the houses"]);
+    scratch.write(
+        "held.toml",
+        "squares = [{ name = 'Go', kind = 'go' }, { name = 'Luck', kind = 'card', deck = 'luck' }]\n\
+        decks.luck.cards = [{ effect = 'keep_jail_card' }, { effect = 'move_to', square = 1 }]",
+    );
+    scratch.attempt(&["--set", "board=held.toml"]).expect(2, &["once players hold the jail cards"]);
+}
+
+#[test]
 fn every_rule_changes_the_games_and_shards_do_not() {
     let changes = [
         "dice = '2d8'",

@@ -72,7 +72,7 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Board, InputError> {
         let deck = board.read_deck(&deck.key, &deck.value)?;
         board.decks.push(deck);
     }
-    if let Some(square) = board.endless_square() {
+    if let Some(square) = board.endless_square(false) {
         let cause = format!(
             "the cards drawn on square {} ({}) loop for ever, or nearly",
             square.0,
@@ -265,7 +265,8 @@ impl Board {
     }
 
     /// A square from which cards lead on to cards without end, or so long that a run would hang.
-    fn endless_square(&self) -> Option<Square> {
+    /// With `jail_cards_held`, those cards are out of their decks, as they can be in a whole game.
+    pub fn endless_square(&self, jail_cards_held: bool) -> Option<Square> {
         let card_squares: Vec<(usize, usize, Vec<usize>)> = self
             .squares()
             .filter_map(|square| {
@@ -277,7 +278,11 @@ impl Board {
                     .map(|step| step.to.index());
                 Some((
                     square.index(),
-                    cards.len(),
+                    cards
+                        .iter()
+                        .filter(|&&card| !(jail_cards_held && card == Card::GetOutOfJail))
+                        .count()
+                        .max(1),
                     steps.filter(|&to| matches!(self.spaces[to], Space::Card(_))).collect(),
                 ))
             })

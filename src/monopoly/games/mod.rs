@@ -18,7 +18,7 @@ use super::bots::{BASELINES, Bots, NamedBot};
 use super::game::State;
 use super::settings::MonopolySettings;
 use crate::config::{Reader, Settings};
-use crate::engine::{Block, Findings, HeadlineOfSums, Shown, Study};
+use crate::engine::{Block, Findings, HeadlineOfSums, Shown, Study, Tally};
 use crate::stats::Estimate;
 use crate::table::{Figures, Table};
 
@@ -34,6 +34,8 @@ pub(crate) struct GamesSettings<B> {
     players: Vec<NamedBot>,
     position: Option<Arc<State>>,
     rotate_seats: bool,
+    /// Whether any of the bots may look at the chain's landing odds.
+    needs_odds: bool,
     head_start: HeadStart,
     replay: Option<u64>,
     bots: PhantomData<fn() -> B>,
@@ -50,10 +52,23 @@ impl<B: Bots> Settings for GamesSettings<B> {
         };
         let own_bots: Vec<&str> = B::BOTS.iter().map(|bot| bot.name).collect();
         let mut common = MonopolySettings::read(reader, Games::<B>::NAME, uses, &own_bots);
+        refuse_endless_cards(reader, &common);
+        let needs_odds =
+            common.players.iter().any(|name| *name == "payback" || own_bots.contains(name));
+        if needs_odds {
+            common.check_long_run(reader);
+        }
+        for key in ["chain.start", "chain.jail", "purchase.threshold"] {
+            if reader.is_given(key) {
+                reader.warn(format!(
+                    "in whole games `{key}` only informs the `payback` bot, and bots of your own"
+                ));
+            }
+        }
         let path = reader.read(POSITION, |value| value.name());
         reader.show(POSITION, path);
         // What is possible depends on the board and the rules.
-        let context = format!("{:p} {:?}", Arc::as_ptr(&common.movement.board), common.rules);
+        let context = format!("{} {:?}", common.board_identity(), common.rules);
         let parse = |source: &_| position::parse(source, &common.movement, &common.rules);
         let position = reader.file(POSITION, &[], &context, parse);
 
@@ -91,10 +106,26 @@ impl<B: Bots> Settings for GamesSettings<B> {
             rotate_seats: reader.switch("table.rotate_seats", position.is_none()),
             common,
             position,
+            needs_odds,
             head_start,
             replay,
             bots: PhantomData,
         }
+    }
+}
+
+fn refuse_endless_cards(reader: &mut Reader, common: &MonopolySettings) {
+    let board = common.board();
+    let endless = reader.once(format!("{} without jail cards", common.board_identity()), || {
+        board.endless_square(true)
+    });
+    if let Some(square) = endless.filter(|_| common.rules.movement.square_effects) {
+        let cause = format!(
+            "once players hold the jail cards, the cards drawn on square {} ({}) loop for ever",
+            square.index(),
+            board.name(square)
+        );
+        reader.reject(&["board"], cause);
     }
 }
 
@@ -118,13 +149,13 @@ impl<B: Bots> Study for Games<B> {
         &["players.csv", "seats.csv", "lengths.csv", "deed_values.csv", REPLAY_FILE];
 
     type Settings = GamesSettings<B>;
-    /// By deed, the landings of one player in one turn.
+    /// By deed, the landings of one player in one turn. Empty if no bot needs them.
     type Analysis = Vec<f64>;
     type Player = GameTable;
     type Tally = GamesTally;
 
     fn analysis_key(settings: &GamesSettings<B>) -> impl Serialize {
-        settings.common.chain_key()
+        (settings.common.chain_key(), settings.needs_odds)
     }
 
     fn work_key(settings: &GamesSettings<B>) -> impl Serialize {
@@ -141,7 +172,10 @@ impl<B: Bots> Study for Games<B> {
         )
     }
 
-    fn analyse(GamesSettings { common, .. }: &GamesSettings<B>) -> Vec<f64> {
+    fn analyse(GamesSettings { common, needs_odds, .. }: &GamesSettings<B>) -> Vec<f64> {
+        if !needs_odds {
+            return Vec::new();
+        }
         let chain = common.chain();
         let flows = chain.flows(&chain.long_run(common.start));
         flows.landings.iter().map(|landings| landings.count * flows.throws_per_turn()).collect()
@@ -183,6 +217,7 @@ impl<B: Bots> Study for Games<B> {
                 name,
                 variant.seed,
                 game,
+                variant.tally.work(),
             )
         };
         variant.settings.replay.map(|game| (REPLAY_FILE, log(game))).into_iter().collect()

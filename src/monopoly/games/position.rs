@@ -19,11 +19,9 @@ pub(super) fn parse(
     let file = Value::of_file(source)?;
     let mut fields = file.fields("the position")?;
     let players = fields.required("player", |value| value.list(2..=MOST_PLAYERS))?;
-    let mut position = Position {
-        movement,
-        board: &movement.board,
-        state: State::new(&movement.board, rules, players.len()),
-    };
+    let state = State::new(&movement.board, rules, players.len());
+    let mut position =
+        Position { movement, board: &movement.board, all_houses: state.houses, state };
     position.state.turn = fields
         .optional("turn", |value| value.integer(0..=players.len() as i64 - 1))?
         .unwrap_or(0) as usize;
@@ -51,6 +49,8 @@ struct Position<'a> {
     movement: &'a Movement,
     board: &'a Board,
     state: State,
+    /// In the bank and on the board.
+    all_houses: u32,
 }
 
 fn items<'a>(fields: &mut Fields<'a>, key: &'static str) -> Result<&'a [Value], InputError> {
@@ -159,6 +159,11 @@ impl Position<'_> {
                 Some("has buildings, but this player does not own its whole group")
             } else if group.iter().any(|&each| self.state.titles[each].mortgaged) {
                 Some("has buildings, but its group has a mortgage")
+            } else if level == top
+                && board.top_level_is_hotel
+                && self.all_houses < group.len() as u32 * u32::from(top - 1)
+            {
+                Some("has a hotel, but the bank never had the houses that come first")
             } else {
                 (!self.state.has_stock_for(board, deed, level))
                     .then_some("needs more buildings than the bank has left")

@@ -6,7 +6,13 @@ use crate::monopoly::board::{Board, Card, DeedKind};
 use crate::monopoly::game::{Event, Observer, Party, Reason, State};
 
 /// Plays the run's game number `number` again.
-pub(super) fn replay(table: &GameTable, variant: &str, seed: u64, number: u64) -> String {
+pub(super) fn replay(
+    table: &GameTable,
+    variant: &str,
+    seed: u64,
+    number: u64,
+    games_counted: u64,
+) -> String {
     let per_block = table.games_per_block() as u64;
     let (block, game) =
         (Block::new(seed, number / per_block, Backend::SCALAR), (number % per_block) as usize);
@@ -16,10 +22,14 @@ pub(super) fn replay(table: &GameTable, variant: &str, seed: u64, number: u64) -
         .iter()
         .map(|&player| format!("P{player} ({})", table.players[player].name))
         .collect();
-    let lines = vec![format!(
+    let mut lines = vec![format!(
         "Game {number} of the variant {variant}, with seed {seed}. By seat: {}.",
         seating.join(", ")
     )];
+
+    if number >= games_counted {
+        lines.push(format!("It is not among the {games_counted} games that the results count."));
+    }
 
     let (ending, mut log) =
         table.play(&block, game, Log { board: &table.setting.movement.board, players, lines });

@@ -81,10 +81,7 @@ pub(super) fn lengths(tally: &GamesTally) -> Table {
         "lengths",
         ["rounds", "games", "share", "share_se", "finished_by", "finished_by_se"],
     );
-    let share = |games: u64| {
-        let share = games as f64 / tally.work() as f64;
-        [share, (share * (1.0 - share) / (tally.work() - 1) as f64).sqrt()].map(Cell::from)
-    };
+    let share = |games: u64| Cell::with_error(Estimate::of_share(games, tally.work()));
     let mut so_far = 0;
     for (&rounds, &games) in &tally.lengths {
         so_far += games;

@@ -100,8 +100,13 @@ impl GamesTally {
 
     pub(super) fn estimate(&self, ratio: Ratio) -> Option<Estimate> {
         let (sums, measure) = self.sums_with(ratio);
-        // One finished game shows nothing of how they vary.
-        sums.per_work(measure).filter(|_| sums.work() > 1)
+        match ratio {
+            // One finished game shows nothing of how they vary.
+            Ratio::TurnsPerGame | Ratio::MeanRounds => {
+                sums.per_work(measure).filter(|_| sums.work() > 1)
+            }
+            _ => Estimate::of_share(self.total(ratio), sums.work()),
+        }
     }
 
     /// The numerator of a ratio.
@@ -130,19 +135,10 @@ impl GamesTally {
             self.head_starts.get(number).filter(|sums| sums.sum(1) > 1 && sums.sum(3) > 1)?;
         let rate = |finished: usize| sums.sum(finished + 1) as f64 / sums.sum(finished) as f64;
         let scale = |finished: usize| sums.sum(0) as f64 / sums.sum(finished) as f64;
-        let estimate = |baseline: f64| {
-            let weights = [
-                0.0,
-                -rate(1) * scale(1),
-                scale(1),
-                baseline * rate(3) * scale(3),
-                -baseline * scale(3),
-            ];
-            sums.per_work(&weights).map(|linear| {
-                Estimate::new(rate(1) - baseline * rate(3), linear.standard_error, linear.units)
-            })
-        };
-        Some([estimate(0.0)?, estimate(1.0)?])
+        let linear =
+            sums.per_work(&[0.0, -rate(1) * scale(1), scale(1), rate(3) * scale(3), -scale(3)])?;
+        let gain = Estimate::new(rate(1) - rate(3), linear.standard_error, linear.units);
+        Some([Estimate::of_share(sums.sum(2) as u64, sums.sum(1) as u64)?, gain])
     }
 }
 

@@ -24,7 +24,10 @@ pub(crate) struct LandingSettings(MonopolySettings);
 
 impl Settings for LandingSettings {
     fn read(reader: &mut Reader) -> Self {
-        Self(MonopolySettings::read(reader, Landing::NAME, |key| key == "chain.steps", &[]))
+        let settings =
+            MonopolySettings::read(reader, Landing::NAME, |key| key == "chain.steps", &[]);
+        settings.check_long_run(reader);
+        Self(settings)
     }
 }
 

@@ -35,6 +35,7 @@ impl Settings for ValueSettings {
                 .contains(&key)
         };
         let settings = MonopolySettings::read(reader, DeedValue::NAME, uses, &[]);
+        settings.check_long_run(reader);
         if settings.board().deeds.is_empty() {
             reader.reject(&["board"], "this board has no deeds to value");
         }
