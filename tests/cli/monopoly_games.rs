@@ -113,8 +113,7 @@ fn errors_match_the_spread_between_seeds() {
 
 #[test]
 fn intervals_hold_when_nearly_every_game_finishes() {
-    let config =
-        "rules.salary = 50\ntable = { players = ['greedy', 'greedy'] }\n";
+    let config = "rules.salary = 50\ntable = { players = ['greedy', 'greedy'] }\n";
     let scratch = Scratch::monopoly("games", &format!("{config}seed = 0\nsimulation.games = 1e5"));
     scratch.run(&[]);
     let truth = scratch.table("summary")[0].number("finished");

@@ -156,6 +156,7 @@ impl<'a, L: Luck, O: Observer> Game<'a, L, O> {
         }
     }
 
+    #[inline(never)]
     fn offer_release(&mut self, seat: usize) {
         let choice = self.ask(seat, |bot, view| bot.in_jail(view));
         let player = &mut self.state.players[seat];
@@ -174,14 +175,15 @@ impl<'a, L: Luck, O: Observer> Game<'a, L, O> {
     /// Moves by a throw, and settles each square on the way. `false` if that ends in jail.
     #[inline(always)]
     fn advance(&mut self, seat: usize, total: u16) -> bool {
-        let mut step = self.board.forward(self.state.players[seat].token.square, total);
+        let step = self.board.forward(self.state.players[seat].token.square, total);
+        self.arrive(seat, step, total) || self.follow_square(seat, step.to, total)
+    }
+
+    /// Settles a square that is more than a toll, and any that its cards lead to.
+    #[inline(never)]
+    fn follow_square(&mut self, seat: usize, mut square: Square, total: u16) -> bool {
         for _ in 0..MOST_CARDS_IN_A_ROW {
-            self.arrive(seat, step);
-            if let Some(toll) = self.state.tolls[step.to.index()] {
-                self.pay_rent(seat, toll, step.rent, total);
-                break;
-            }
-            let card = match self.setting.movement.space(step.to) {
+            let card = match self.setting.movement.space(square) {
                 Space::Deed(deed) => {
                     self.offer_deed(seat, deed.into());
                     break;
@@ -208,17 +210,21 @@ impl<'a, L: Luck, O: Observer> Game<'a, L, O> {
                 self.note(Event::Jailed);
                 return false;
             }
-            let Some(next) = self.board.step_of(card, step.to) else {
+            let Some(step) = self.board.step_of(card, square) else {
                 self.settle_card(seat, card);
                 break;
             };
-            step = next;
+            if self.arrive(seat, step, total) {
+                break;
+            }
+            square = step.to;
         }
         true
     }
 
+    /// Moves the token, and pays any salary and toll. `true` if that settles the square.
     #[inline(always)]
-    fn arrive(&mut self, seat: usize, step: Step) {
+    fn arrive(&mut self, seat: usize, step: Step, total: u16) -> bool {
         let Rules { salary, double_salary_on_go, .. } = self.setting.rules;
         self.state.players[seat].token.square = step.to;
         self.note(Event::Moved(step.to));
@@ -229,6 +235,9 @@ impl<'a, L: Luck, O: Observer> Game<'a, L, O> {
             salary * (Money::from(step.laps) + Money::from(bonus)),
             Reason::Salary,
         );
+        self.state.tolls[step.to.index()]
+            .map(|toll| self.pay_rent(seat, toll, step.rent, total))
+            .is_some()
     }
 
     #[inline(always)]

@@ -1,8 +1,11 @@
 //! Who has what, and which changes to it the rules allow.
 
+use arrayvec::ArrayVec;
+
 use crate::monopoly::board::{Board, Deed, DeedKind, Money, Space, Square};
 use crate::monopoly::movement::Token;
 use crate::monopoly::rules::Rules;
+use crate::monopoly::settings::MOST_PLAYERS;
 
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub(crate) struct Player {
@@ -34,7 +37,7 @@ pub(crate) struct Title {
 }
 
 /// What it costs to land on an owned deed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Toll {
     pub owner: u8,
     pub kind: DeedKind,
@@ -46,7 +49,7 @@ pub(crate) struct Toll {
 #[derive(Clone, Debug, serde::Serialize)]
 pub(crate) struct State {
     /// By seat.
-    pub players: Vec<Player>,
+    pub players: ArrayVec<Player, MOST_PLAYERS>,
     /// By deed.
     pub titles: Vec<Title>,
     /// The bank's stock.
@@ -59,7 +62,8 @@ pub(crate) struct State {
     pub transfers: u64,
 
     /// By square. They follow from the titles, and are kept for speed.
-    pub tolls: Vec<Option<Toll>>,
+    #[serde(skip)]
+    pub tolls: [Option<Toll>; 256],
 }
 
 impl Deed {
@@ -130,14 +134,14 @@ impl State {
         };
         let titles = vec![Title::default(); board.deeds.len()];
         Self {
-            players: vec![player; players],
+            players: std::iter::repeat_n(player, players).collect(),
             titles,
             houses,
             hotels,
             pot: 0,
             turn: 0,
             transfers: 0,
-            tolls: board.spaces.iter().map(free_toll).collect(),
+            tolls: std::array::from_fn(|square| board.spaces.get(square).and_then(free_toll)),
         }
     }
 
