@@ -15,16 +15,22 @@ pub(crate) struct Player {
     pub jail_cards: Vec<u8>,
     pub is_out: bool,
     /// The rest follow from the titles. They spare every turn a search of the board.
+    #[serde(skip)]
     pub deeds: Vec<u8>,
+    #[serde(skip)]
     pub owned_in_group: Vec<u8>,
     /// Colour groups only, in board order.
+    #[serde(skip)]
     pub full_groups: Vec<usize>,
     /// The colour groups of which the player has some streets, and lacks just one.
+    #[serde(skip)]
     pub near_groups: Vec<usize>,
     /// Cheapest first, as `deeds` is.
+    #[serde(skip)]
     pub mortgages: Vec<u8>,
     /// While the player has less cash than this, the bot has nothing to do before throwing.
     /// Any change that might give it something sets this to zero.
+    #[serde(skip)]
     pub idle_below: Money,
 }
 
@@ -46,6 +52,8 @@ pub(crate) struct Toll {
     pub rent: Money,
 }
 
+/// A position's stored work is keyed by its serialized state, so what is kept only for speed is
+/// left out of that: a change to it must not orphan users' work.
 #[derive(Clone, Debug, serde::Serialize)]
 pub(crate) struct State {
     /// By seat.
@@ -59,8 +67,8 @@ pub(crate) struct State {
     /// The seat that moves next.
     pub turn: usize,
     /// Counts the times that a deed changed hands.
+    #[serde(skip)]
     pub transfers: u64,
-
     /// By square. They follow from the titles, and are kept for speed.
     #[serde(skip)]
     pub tolls: [Option<Toll>; 256],
