@@ -152,6 +152,11 @@ impl Value {
         self.as_integer(range.clone()).ok_or_else(|| self.is_not(&expected()))
     }
 
+    /// Any whole number from 0.
+    pub fn unsigned(&self) -> Result<u64, Complaint> {
+        self.integer(0..=i64::MAX).map(i64::unsigned_abs)
+    }
+
     /// A whole number in `range`, or `None` for the text `word`.
     pub fn integer_or(
         &self,

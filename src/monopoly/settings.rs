@@ -61,9 +61,7 @@ impl MonopolySettings {
             rules,
             jail_policy,
             start,
-            steps: reader.read_or("chain.steps", 10, |value| {
-                value.integer(0..=i64::MAX).map(i64::unsigned_abs)
-            }),
+            steps: reader.read_or("chain.steps", 10, Value::unsigned),
             cash: read_money(reader, "purchase.cash", rules.starting_cash),
             threshold: reader.number("purchase.threshold", 5.0, 0.0..=1000.0),
             owned: read_owned(reader, &board),

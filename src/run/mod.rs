@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json};
 
 pub(crate) use results::{Summary, Unfinished};
 
-use crate::config::{Document, InputError, Labels, Reader, Settings, Variants};
+use crate::config::{Document, InputError, Labels, Reader, Settings, Value, Variants};
 use crate::engine::{Backend, Plan, Study, Variant};
 
 /// A config whose every variant has been validated.
@@ -24,8 +24,7 @@ pub(crate) struct Run<S: Study> {
 impl<S: Study<Settings: Settings>> Run<S> {
     pub fn new(document: &Document) -> Result<Self, InputError> {
         let read = |reader: &mut Reader| Variant::<S> {
-            seed: reader
-                .read_or("seed", 1, |value| value.integer(0..=i64::MAX).map(i64::unsigned_abs)),
+            seed: reader.read_or("seed", 1, Value::unsigned),
             limits: limits::read::<S>(reader),
             settings: S::Settings::read(reader),
         };

@@ -161,21 +161,22 @@ impl Store {
         if !records.is_empty() {
             self.append(&records)?;
         }
-        if self.shard.is_none()
-            && (self.needs_repair
-                || self.logs.len() > MOST_LOGS
-                || self.bytes >= self.bytes_to_review)
-        {
+        if self.wants_gathering() {
             let records = ledger.records();
             self.bytes_to_review = 2 * records.iter().map(Record::size).sum::<u64>() + SPARE_BYTES;
-            if self.needs_repair
-                || self.logs.len() > MOST_LOGS
-                || self.bytes >= self.bytes_to_review
-            {
+            // The logs may have grown only by records that are still needed.
+            if self.wants_gathering() {
                 self.gather(&records)?;
             }
         }
         Ok(())
+    }
+
+    fn wants_gathering(&self) -> bool {
+        self.shard.is_none()
+            && (self.needs_repair
+                || self.logs.len() > MOST_LOGS
+                || self.bytes >= self.bytes_to_review)
     }
 
     fn append(&mut self, records: &[Record]) -> io::Result<()> {

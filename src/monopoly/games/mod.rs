@@ -17,7 +17,7 @@ use tally::{GamesTally, Ratio};
 use super::bots::{BASELINES, Bots, NamedBot};
 use super::game::State;
 use super::settings::MonopolySettings;
-use crate::config::{Reader, Settings};
+use crate::config::{Reader, Settings, Value};
 use crate::engine::{Block, Findings, HeadlineOfSums, Shown, Study, Tally};
 use crate::stats::Estimate;
 use crate::table::{Figures, Table};
@@ -96,8 +96,7 @@ impl<B: Bots> Settings for GamesSettings<B> {
         if position.is_some() && head_start != HeadStart::None {
             reader.reject(&[DEED_VALUES], format!("`{DEED_VALUES}` is about the start of a game, so it cannot go with `{POSITION}`"));
         }
-        let replay = reader
-            .read("output.replay", |value| value.integer(0..=i64::MAX).map(i64::unsigned_abs));
+        let replay = reader.read("output.replay", Value::unsigned);
         reader.show("output.replay", replay);
         let bot =
             |name: &&str| B::BOTS.iter().chain(&BASELINES).find(|bot| bot.name == *name).copied();
