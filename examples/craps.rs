@@ -6,8 +6,8 @@
 
 use serde::Serialize;
 use simrun::{
-    Block, Estimate, Figures, Findings, Generator, HeadlineOfSums, Reader, Settings, Shown, Study,
-    UnitSums,
+    Batches, Block, Estimate, Figures, Findings, Generator, HeadlineOfSums, Reader, Settings,
+    Shown, Study, UnitSums,
 };
 
 /// Winnings are counted in tenths of the bet, in which all the odds pay whole numbers.
@@ -103,7 +103,7 @@ impl Study for Craps {
         sums
     }
 
-    fn headline(_: &Rules, sums: &UnitSums) -> Option<Estimate> {
+    fn headline(_: &Rules, sums: &UnitSums, _: &Batches) -> Option<Estimate> {
         sums.per_work(&[0.0, 1.0 / TENTHS as f64])
     }
 

@@ -21,5 +21,5 @@ mod testing;
 pub use cli::{main, main_for, main_with_bots};
 pub use config::{Reader, Settings};
 pub use engine::{Block, Findings, Generator, HeadlineOfSums, Shown, Study, Tally};
-pub use stats::{Estimate, UnitSums};
+pub use stats::{Batches, Estimate, UnitSums};
 pub use table::{Cell, Figures, Table};

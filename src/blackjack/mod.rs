@@ -5,6 +5,7 @@ mod chart;
 mod chart_file;
 mod edge;
 mod exact;
+mod game;
 mod hand;
 mod hand_graph;
 mod kernel;

@@ -1,15 +1,49 @@
-//! One round of blackjack, written plainly. Cards come from the caller, so a test can choose them.
+//! One round of blackjack, written plainly. Cards and choices come from the caller.
+
+use arrayvec::ArrayVec;
 
 use super::card::Rank;
 use super::hand::Hand;
-use super::rules::{Bet, DealerResult, Ending, Payoff, Rules, Split};
-use super::strategy::{Action, Strategy};
+use super::rules::{Bet, DealerResult, Ending, MOST_HANDS, Options, Payoff, Rules, Split};
+use super::strategy::Action;
 
-/// The rules, and how every player at the table plays.
-#[derive(Clone)]
-pub(crate) struct Game {
-    pub rules: Rules,
-    pub strategy: Strategy,
+pub(crate) const MOST_SEATS: usize = 7;
+
+/// The player whose results count sits last, and acts after all the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Seat {
+    Other,
+    Player,
+}
+
+/// Where a card goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Recipient {
+    Seat(Seat),
+    Dealer,
+    /// The dealer, face down. It is turned when the players are done.
+    Hole,
+}
+
+/// A hand that waits for its player's choice.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Decision {
+    pub hand: Hand,
+    pub up: Rank,
+    pub options: Options,
+}
+
+/// All that a round takes from outside the rules.
+pub(crate) trait Inputs {
+    fn draw(&mut self, recipient: Recipient) -> Rank;
+
+    /// One of the decision's options, or `Stand`.
+    fn action(&mut self, seat: Seat, decision: Decision) -> Action;
+
+    /// Whether the player insures against an ace.
+    fn insures(&mut self) -> bool {
+        false
+    }
 }
 
 /// What becomes of a hand next.
@@ -21,68 +55,81 @@ pub(crate) enum Move {
     End(Ending),
 }
 
-impl Game {
-    /// Plays a round for `players` seats, and returns the payoff of the last seat.
+type Bets = ArrayVec<Bet, { MOST_HANDS as usize }>;
+
+impl Rules {
+    /// Plays a round for `seats` seats, and returns the player's payoff.
     ///
     /// The order of cards is one to each seat, the up card, a second to each seat, and the hole
     /// card if the dealer peeks. A hole card that nobody looks at is drawn when it is turned over,
     /// which changes no probability.
-    pub fn play_round(&self, players: usize, draw: &mut impl FnMut() -> Rank) -> Payoff {
-        let mut hands: Vec<Hand> = (0..players).map(|_| Hand::of([draw()])).collect();
-        let up = draw();
-        for hand in &mut hands {
-            *hand = hand.with(draw());
+    pub fn play_round(&self, seats: usize, inputs: &mut impl Inputs) -> Payoff {
+        let mut hands = ArrayVec::<(Seat, Hand), MOST_SEATS>::new();
+        for place in 1..=seats {
+            let seat = if place == seats { Seat::Player } else { Seat::Other };
+            hands.push((seat, Hand::of([inputs.draw(Recipient::Seat(seat))])));
         }
+        let up = inputs.draw(Recipient::Dealer);
+        for (seat, hand) in &mut hands {
+            *hand = hand.with(inputs.draw(Recipient::Seat(*seat)));
+        }
+        let insured = up == Rank::ACE && inputs.insures();
         let mut dealer = Hand::of([up]);
-        if self.rules.dealer_peeks(up) {
-            dealer = dealer.with(draw());
+        if self.dealer_peeks(up) {
+            dealer = dealer.with(inputs.draw(Recipient::Hole));
         }
 
-        let mut bets = Vec::new();
+        let mut bets = Bets::new();
         let mut any_hand_live = false;
-        for hand in hands {
+        for (seat, hand) in hands {
             bets.clear();
             if dealer.is_two_card_21() {
-                bets.push(self.unplayed_bet(hand, up));
+                let ending = self.unplayed_ending(hand, up, |choice| inputs.action(seat, choice));
+                bets.push(Bet { ending, doubled: false, original: true });
             } else {
-                self.play_seat(hand, up, draw, &mut bets);
+                self.play_seat(seat, hand, up, inputs, &mut bets);
             }
             any_hand_live |= bets.iter().any(|bet| bet.ending.is_live());
         }
 
-        while self.rules.dealer_draws(dealer, any_hand_live) {
-            dealer = dealer.with(draw());
+        while self.dealer_draws(dealer, any_hand_live) {
+            dealer = dealer.with(inputs.draw(Recipient::Dealer));
         }
-        bets.iter().map(|&bet| self.rules.payoff(bet, DealerResult::of(dealer))).sum()
+        let result = DealerResult::of(dealer);
+        let payoff: Payoff = bets.iter().map(|&bet| self.payoff(bet, result)).sum();
+        if insured { payoff.insured(result) } else { payoff }
     }
 
     /// Plays one seat's hands. Each split hand is finished before the next gets its second card.
     fn play_seat(
         &self,
+        seat: Seat,
         mut hand: Hand,
         up: Rank,
-        draw: &mut impl FnMut() -> Rank,
-        bets: &mut Vec<Bet>,
+        inputs: &mut impl Inputs,
+        bets: &mut Bets,
     ) {
+        let recipient = Recipient::Seat(seat);
         let mut split = None;
         loop {
-            let (ending, doubled) = match self.next_move(hand, up, split) {
+            let choose = |decision| inputs.action(seat, decision);
+            let (ending, doubled) = match self.next_move(hand, up, split, choose) {
                 Move::Hit => {
-                    hand = hand.with(draw());
+                    hand = hand.with(inputs.draw(recipient));
                     continue;
                 }
                 Move::Split(made) => {
                     split = Some(made);
-                    hand = Hand::of([made.rank, draw()]);
+                    hand = Hand::of([made.rank, inputs.draw(recipient)]);
                     continue;
                 }
-                Move::Double => (Ending::standing(hand.with(draw())), true),
+                Move::Double => (Ending::standing(hand.with(inputs.draw(recipient))), true),
                 Move::End(ending) => (ending, false),
             };
             bets.push(Bet { ending, doubled, original: bets.is_empty() });
             match split {
                 Some(Split { rank, hands }) if bets.len() < hands.into() => {
-                    hand = Hand::of([rank, draw()]);
+                    hand = Hand::of([rank, inputs.draw(recipient)]);
                 }
                 _ => return,
             }
@@ -90,32 +137,48 @@ impl Game {
     }
 
     /// The next move of a hand of two cards or more.
-    pub fn next_move(&self, hand: Hand, up: Rank, split: Option<Split>) -> Move {
-        if let Some(ending) = self.rules.forced_ending(hand, split) {
+    pub fn next_move(
+        &self,
+        hand: Hand,
+        up: Rank,
+        split: Option<Split>,
+        choose: impl FnOnce(Decision) -> Action,
+    ) -> Move {
+        if let Some(ending) = self.forced_ending(hand, split) {
             return Move::End(ending);
         }
-        let options = self.rules.options(hand, up, split);
-        match (self.strategy.action(&self.rules, hand, up, options), hand.pair()) {
+        match (choose(Decision { hand, up, options: self.options(hand, up, split) }), hand.pair()) {
             (Action::Hit, _) => Move::Hit,
             (Action::Double, _) => Move::Double,
             (Action::Split, Some(rank)) => {
                 Move::Split(Split { rank, hands: split.map_or(1, |split| split.hands) + 1 })
             }
-            (Action::Surrender, _) if self.rules.surrenders_early() => {
-                Move::End(Ending::EarlySurrender)
-            }
+            (Action::Surrender, _) if self.surrenders_early() => Move::End(Ending::EarlySurrender),
             (Action::Surrender, _) => Move::End(Ending::LateSurrender),
             (Action::Stand | Action::Split, _) => Move::End(Ending::standing(hand)),
         }
     }
 
-    /// The bet on a first hand when the dealer peeks and finds a natural.
-    pub fn unplayed_bet(&self, hand: Hand, up: Rank) -> Bet {
-        let ending = match self.next_move(hand, up, None) {
+    /// How a first hand ends when the dealer peeks and finds a natural. Its player has a choice
+    /// only where he may surrender early.
+    pub fn unplayed_ending(
+        &self,
+        hand: Hand,
+        up: Rank,
+        choose: impl FnOnce(Decision) -> Action,
+    ) -> Ending {
+        let choose_early = |decision: Decision| {
+            if self.precedes_peek(decision.options) { choose(decision) } else { Action::Stand }
+        };
+        match self.next_move(hand, up, None, choose_early) {
             Move::End(ending) => ending,
             _ => Ending::standing(hand),
-        };
-        Bet { ending, doubled: false, original: true }
+        }
+    }
+
+    /// Whether a choice among these options is made even if the dealer then shows a natural.
+    pub fn precedes_peek(&self, options: Options) -> bool {
+        options.surrender && self.surrenders_early()
     }
 }
 

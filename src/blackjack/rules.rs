@@ -167,6 +167,37 @@ pub(crate) enum Payoff {
     Halves(i8),
     /// Whatever a natural pays. Counting these apart lets one simulation serve every payout.
     Natural,
+    /// The same, less the half bet of insurance.
+    InsuredNatural,
+}
+
+impl Payoff {
+    /// Insurance is half a bet that the dealer has a natural, and pays 2 to 1.
+    pub fn insured(self, dealer: DealerResult) -> Self {
+        match self {
+            Self::Halves(halves) if dealer == DealerResult::Natural => Self::Halves(halves + 2),
+            Self::Halves(halves) => Self::Halves(halves - 1),
+            Self::Natural | Self::InsuredNatural => Self::InsuredNatural,
+        }
+    }
+
+    /// All but the payout of a natural.
+    pub fn halves(self) -> i8 {
+        match self {
+            Self::Halves(halves) => halves,
+            Self::Natural => 0,
+            Self::InsuredNatural => -1,
+        }
+    }
+
+    pub fn is_natural(self) -> bool {
+        !matches!(self, Self::Halves(_))
+    }
+
+    /// In initial bets.
+    pub fn bets(self, blackjack_pays: f64) -> f64 {
+        f64::from(self.halves()) / 2.0 + if self.is_natural() { blackjack_pays } else { 0.0 }
+    }
 }
 
 impl std::iter::Sum for Payoff {

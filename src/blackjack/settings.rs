@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::card::{Counts, Pack, RANKS};
 use super::chart_file;
 use super::exact::{Player, Problem, may_run_out};
+use super::round::MOST_SEATS;
 use super::rules::{DoubleOn, HoleCard, LONGEST_CHARLIE, MOST_HANDS, Rules, Surrender};
 use super::shoe::{Dealing, MOST_CARDS, Shuffle};
 use crate::config::{Complaint, Kind, Reader, Settings, Value};
@@ -12,7 +13,7 @@ use crate::table::Cell;
 
 const MOST_DECKS: u32 = MOST_CARDS / 52;
 const MOST_ROUNDS_PER_SHOE: u32 = 10_000;
-const MOST_OTHER_PLAYERS: u32 = 6;
+const MOST_OTHER_PLAYERS: u32 = MOST_SEATS as u32 - 1;
 const HIGHEST_PAYOUT: f64 = 100.0;
 
 /// A game of blackjack as one variant describes it.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::card::{Counts, Pack, RANKS, Rank};
-use super::round::Game;
+use super::game::Game;
 use super::rules::Payoff;
 use crate::engine::{Generator, LANES};
 

@@ -35,7 +35,7 @@ impl PayoffCounts {
     pub fn of(&mut self, payoff: Payoff) -> &mut [u16; LANES] {
         let row = match payoff {
             Payoff::Halves(halves) => MOST_HALVES.wrapping_add_signed(halves.into()),
-            Payoff::Natural => NATURAL_ROW,
+            Payoff::Natural | Payoff::InsuredNatural => NATURAL_ROW,
         };
         &mut self.0[row].0
     }

@@ -10,7 +10,7 @@ use super::card::Pack;
 use super::chart::{Chart, ChartColumn, ChartRow, Code, ROWS};
 use super::chart_file;
 use super::exact::{Player, Problem};
-use super::round::Game;
+use super::game::Game;
 use super::rules::{DoubleOn, HoleCard, Rules, Surrender};
 use crate::config::Source;
 
@@ -28,7 +28,7 @@ pub(crate) fn standard_chart(rules: &Rules) -> Chart {
 }
 
 pub(crate) fn standard_game(rules: Rules) -> Game {
-    Game { rules, strategy: super::strategy::Strategy::Chart(standard_chart(&rules)) }
+    Game::new(rules, super::strategy::Strategy::Chart(standard_chart(&rules)))
 }
 
 pub(crate) fn benchmark_game() -> Game {
@@ -39,7 +39,7 @@ pub(crate) fn benchmark_game() -> Game {
 pub(crate) fn solved_game(pack: Pack, rules: Rules, player: Player) -> (Game, f64) {
     let problem = Problem { pack, rules, player };
     let analysis = problem.analyse(false);
-    (Game { rules, strategy: problem.strategy(&analysis) }, analysis.ev(1.5))
+    (Game::new(rules, problem.strategy(&analysis)), analysis.ev(1.5))
 }
 
 prop_compose! {

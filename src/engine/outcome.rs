@@ -12,6 +12,7 @@ use crate::stats::{BATCHES, Batches, Estimate};
 /// What a variant's blocks add up to.
 pub(crate) struct Outcome<S: Study> {
     pub tally: S::Tally,
+    pub batches: Batches,
     /// `None` if more blocks are wanted.
     pub stop: Option<Stop>,
     /// At each rung, and at the end.
@@ -32,9 +33,14 @@ impl<S: Study> Outcome<S> {
             let checkpoint = variant.limits.next_checkpoint(&standing);
             prefix.merge(&fetch(prefix.blocks..checkpoint, &standing));
             if prefix.blocks < FEWEST_BLOCKS {
-                return Self { tally: S::Tally::default(), stop, history };
+                return Self {
+                    tally: S::Tally::default(),
+                    batches: Batches::default(),
+                    stop,
+                    history,
+                };
             }
-            let headline = S::headline(&variant.settings, &prefix.tally);
+            let headline = S::headline(&variant.settings, &prefix.tally, &prefix.batches);
             standing = Standing { blocks: prefix.blocks, work: prefix.tally.work(), headline };
             history.pop_if(|(last, _): &mut (Standing, _)| {
                 !is_rung(last.blocks) || last.blocks == standing.blocks
@@ -45,7 +51,7 @@ impl<S: Study> Outcome<S> {
             }
             stop = variant.limits.stop(&standing);
         }
-        Self { tally: prefix.tally, stop, history }
+        Self { tally: prefix.tally, batches: prefix.batches, stop, history }
     }
 
     pub fn standing(&self) -> Standing {
@@ -125,12 +131,12 @@ impl<S: Study> Comparison<'_, S> {
     /// left of it. The blocks that only one played add the rest of the variance.
     pub fn difference(
         &self,
-        estimate: impl Fn(&S::Settings, &S::Tally) -> Option<Estimate>,
+        estimate: impl Fn(&S::Settings, &S::Tally, &Batches) -> Option<Estimate>,
         of_sums: impl Fn(&S::Settings, &[i64]) -> f64,
     ) -> Option<Estimate> {
         let [(variant, outcome), (base_variant, base_outcome)] = self.0;
-        let own = estimate(&variant.settings, &outcome.tally)?;
-        let base = estimate(&base_variant.settings, &base_outcome.tally)?;
+        let own = estimate(&variant.settings, &outcome.tally, &outcome.batches)?;
+        let base = estimate(&base_variant.settings, &base_outcome.tally, &base_outcome.batches)?;
         let value = own.value - base.value;
         let variance_of = |estimate: Estimate| estimate.standard_error * estimate.standard_error;
         if variant.seed != base_variant.seed {

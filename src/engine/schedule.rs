@@ -177,14 +177,14 @@ impl<S: Study> Scheduler<'_, S> {
             return None;
         }
         let known = prefix.standing().blocks;
-        let mut sample = Piece { blocks: known, tally: prefix.tally, ..Piece::default() };
+        let mut sample = Piece { blocks: known, tally: prefix.tally, batches: prefix.batches };
         let mut rung = 0;
         loop {
             let standing = extrapolate(
                 rung,
                 sample.blocks,
                 sample.tally.work(),
-                S::headline(settings, &sample.tally),
+                S::headline(settings, &sample.tally, &sample.batches),
             );
             let next = next_rung(rung);
             let mut blocks = job.share.of(rung..next);

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Block, Comparison};
-use crate::stats::{Estimate, UnitSums};
+use crate::stats::{Batches, Estimate, UnitSums};
 use crate::table::{Figures, Table};
 
 /// One question about one game: prepare a variant, play a block, merge tallies, make tables.
@@ -59,8 +59,12 @@ pub trait Study: Sized + 'static {
     /// kept between 0.1 and 10 ms.
     fn play_block(player: &Self::Player, block: &Block) -> Self::Tally;
 
-    /// The headline figure, if it exists.
-    fn headline(settings: &Self::Settings, tally: &Self::Tally) -> Option<Estimate>;
+    /// The headline figure, if it exists. Most studies find its error in the tally alone.
+    fn headline(
+        settings: &Self::Settings,
+        tally: &Self::Tally,
+        batches: &Batches,
+    ) -> Option<Estimate>;
 
     /// The value of [`Self::headline`] from a tally's [`Tally::headline_sums`]. A study that has
     /// this gets `diff`: each variant's paired difference from the baseline.
@@ -146,6 +150,7 @@ pub struct Findings<'a, S: Study> {
     pub analysis: &'a S::Analysis,
     /// Empty if nothing was simulated.
     pub tally: &'a S::Tally,
+    pub(crate) batches: &'a Batches,
     pub(crate) seed: u64,
     pub(crate) comparison: Comparison<'a, S>,
 }
@@ -157,7 +162,7 @@ impl<S: Study> Findings<'_, S> {
         estimate: impl Fn(&S::Settings, &S::Tally) -> Option<Estimate>,
         of_sums: impl Fn(&S::Settings, &[i64]) -> f64,
     ) -> Option<Estimate> {
-        self.comparison.difference(estimate, of_sums)
+        self.comparison.difference(|settings, tally, _| estimate(settings, tally), of_sums)
     }
 }
 

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use serde::Serialize;
 
 use super::*;
-use crate::stats::{Estimate, UnitSums};
+use crate::stats::{Batches, Estimate, UnitSums};
 use crate::table::Figures;
 use crate::testing::seeded_cases;
 
@@ -58,7 +58,7 @@ impl Study for Streaks {
         sums
     }
 
-    fn headline(_: &Odds, sums: &UnitSums) -> Option<Estimate> {
+    fn headline(_: &Odds, sums: &UnitSums, _: &Batches) -> Option<Estimate> {
         sums.per_work(&[0.0, 1.0])
     }
 

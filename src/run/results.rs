@@ -107,6 +107,7 @@ impl<S: Study> Run<S> {
             settings: &variant.settings,
             analysis: known.analysis.as_ref()?,
             tally: &known.outcome.tally,
+            batches: &known.outcome.batches,
             seed: variant.seed,
             comparison: self.plan.compare(known.variant, &known.outcome, &baseline.outcome),
         })

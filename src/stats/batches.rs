@@ -1,13 +1,14 @@
-//! Pairs two variants that played the same random streams, without keeping every block.
+//! Sums by batch of blocks. They pair two variants that played the same random streams, and give
+//! the error of a figure that rests on many sums, without keeping every block.
 
 use serde::{Deserialize, Serialize};
 
 /// Block `b` goes to batch `b mod BATCHES`.
 pub(crate) const BATCHES: usize = 32;
 
-/// For each of a study's few headline sums, its part in each batch.
+/// A tally's [headline sums](crate::Tally::headline_sums), split among 32 independent batches.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Batches(Vec<[i64; BATCHES]>);
+pub struct Batches(Vec<[i64; BATCHES]>);
 
 impl Batches {
     fn widened(&mut self, sums: usize) -> impl Iterator<Item = &mut [i64; BATCHES]> {
@@ -15,20 +16,25 @@ impl Batches {
         self.0.iter_mut()
     }
 
-    pub fn add_block(&mut self, block: u64, sums: &[i64]) {
+    pub(crate) fn add_block(&mut self, block: u64, sums: &[i64]) {
         let batch = (block % BATCHES as u64) as usize;
         self.widened(sums.len()).zip(sums).for_each(|(parts, more)| parts[batch] += more);
     }
 
-    pub fn merge(&mut self, other: &Self) {
+    pub(crate) fn merge(&mut self, other: &Self) {
         self.widened(other.0.len())
             .flatten()
             .zip(other.0.as_flattened())
             .for_each(|(part, more)| *part += more);
     }
 
+    /// The sums of each batch. In a batch that has no block yet, all are zero.
+    pub fn each(&self) -> impl Iterator<Item = Vec<i64>> {
+        (0..BATCHES).map(|batch| self.0.iter().map(|parts| parts[batch]).collect())
+    }
+
     /// A figure with each batch left out in turn.
-    pub fn jackknife(&self, figure: impl Fn(&[i64]) -> f64) -> Jackknife {
+    pub(crate) fn jackknife(&self, figure: impl Fn(&[i64]) -> f64) -> Jackknife {
         let totals: Vec<i64> = self.0.iter().map(|parts| parts.iter().sum()).collect();
         let mut sums = totals.clone();
         Jackknife(std::array::from_fn(|batch| {

@@ -5,7 +5,8 @@ mod estimate;
 mod unit_sums;
 mod wide_sums;
 
-pub(crate) use batches::{BATCHES, Batches};
+pub(crate) use batches::BATCHES;
+pub use batches::Batches;
 pub use estimate::Estimate;
 pub use unit_sums::UnitSums;
 pub(crate) use wide_sums::WideSums;

@@ -5,14 +5,14 @@ mod tables;
 use serde::Serialize;
 
 use super::exact::Analysis;
+use super::game::Game;
 use super::kernel::Simulator;
-use super::round::Game;
 use super::settings::TableSettings;
 use super::shoe::Shuffle;
 use super::tally::RoundTally;
 use crate::config::{Reader, Settings};
 use crate::engine::{Block, Findings, HeadlineOfSums, Shown, Study};
-use crate::stats::Estimate;
+use crate::stats::{Batches, Estimate};
 use crate::table::{Cell, Figures, Table};
 
 pub(crate) struct Edge;
@@ -71,17 +71,14 @@ impl Study for Edge {
     }
 
     fn prepare(EdgeSettings { table, .. }: &EdgeSettings, analysis: &Analysis) -> Simulator {
-        Simulator::new(
-            Game { rules: table.rules, strategy: table.problem().strategy(analysis) },
-            table.dealing,
-        )
+        Simulator::new(Game::new(table.rules, table.problem().strategy(analysis)), table.dealing)
     }
 
     fn play_block(simulator: &Simulator, block: &Block) -> RoundTally {
         simulator.play_block(block).tally()
     }
 
-    fn headline(settings: &EdgeSettings, tally: &RoundTally) -> Option<Estimate> {
+    fn headline(settings: &EdgeSettings, tally: &RoundTally, _: &Batches) -> Option<Estimate> {
         tally.ev(settings.table.blackjack_pays)
     }
 

@@ -7,8 +7,9 @@
 use rustc_hash::FxHashMap;
 
 use crate::blackjack::card::{RANKS, Rank};
+use crate::blackjack::game::Game;
 use crate::blackjack::hand::Hand;
-use crate::blackjack::round::{Game, Move};
+use crate::blackjack::round::Move;
 use crate::blackjack::rules::{Bet, DealerResult, Ending, Payoff, Split};
 
 /// A transition holds the next state's offset in the table, shifted by this, and an event byte.
@@ -161,7 +162,8 @@ impl Compiler<'_> {
             Position::HoleCard { hand, up } => {
                 let seat = Seat::new(hand, up, Hand::of([up, card]));
                 if seat.dealer.is_two_card_21() {
-                    self.finish_hand(seat, self.game.unplayed_bet(hand, up).ending, false)
+                    let choose = |decision| self.game.basic_action(decision);
+                    self.finish_hand(seat, self.game.rules.unplayed_ending(hand, up, choose), false)
                 } else {
                     self.play(seat)
                 }
@@ -180,7 +182,8 @@ impl Compiler<'_> {
 
     fn play(&mut self, seat: Seat) -> Step {
         let Game { rules, strategy } = self.game;
-        let (seat, doubling) = match self.game.next_move(seat.hand, seat.up, seat.split) {
+        let choose = |decision| self.game.basic_action(decision);
+        let (seat, doubling) = match rules.next_move(seat.hand, seat.up, seat.split, choose) {
             Move::Hit => (Seat { hand: strategy.outline(rules, seat.hand), ..seat }, false),
             Move::Double => (Seat { hand: seat.hand.outline(2), ..seat }, true),
             Move::Split(split) => {
@@ -227,10 +230,7 @@ impl Compiler<'_> {
     }
 
     fn split_halves(&self, bet: Bet, result: DealerResult) -> i8 {
-        match self.game.rules.payoff(bet, result) {
-            Payoff::Halves(halves) => halves,
-            Payoff::Natural => unreachable!("a split hand is never a natural"),
-        }
+        self.game.rules.payoff(bet, result).halves()
     }
 
     fn split_event(&mut self, settlement: SplitSettlement) -> u8 {

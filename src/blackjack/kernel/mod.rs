@@ -18,7 +18,7 @@ use automaton::Automaton;
 use dealer::{DealerLanes, Shoes};
 use settle::Settler;
 
-use super::round::Game;
+use super::game::Game;
 use super::shoe::{Dealing, Shuffle};
 use super::tally::PayoffCounts;
 use crate::engine::{Block, LANES, Row, with_lanes};

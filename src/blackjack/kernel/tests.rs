@@ -6,7 +6,7 @@ use proptest::sample::select;
 use super::Simulator;
 use crate::blackjack::card::Pack;
 use crate::blackjack::exact::Player;
-use crate::blackjack::round::Game;
+use crate::blackjack::game::Game;
 use crate::blackjack::rules::{HoleCard, MOST_HANDS, Rules, Surrender};
 use crate::blackjack::shoe::{Dealing, Shuffle};
 use crate::blackjack::tally::RoundTally;

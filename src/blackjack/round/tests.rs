@@ -2,7 +2,7 @@
 
 use crate::blackjack::card::ranks;
 use crate::blackjack::chart::Chart;
-use crate::blackjack::round::Game;
+use crate::blackjack::game::Game;
 use crate::blackjack::rules::Payoff::{Halves, Natural};
 use crate::blackjack::rules::{DoubleOn, HoleCard, Payoff, Rules, Surrender};
 use crate::blackjack::strategy::Strategy;
@@ -147,7 +147,7 @@ fn other_players_take_their_cards_first() {
 
 #[test]
 fn standing_on_a_total_only_hits() {
-    let game = Game { rules: usual(), strategy: Strategy::Chart(Chart::standing_on(17)) };
+    let game = Game::new(usual(), Strategy::Chart(Chart::standing_on(17)));
     assert_eq!(play_game(&game, 1, "8 6 8  4  T T"), Halves(2));
     assert_eq!(play_game(&game, 1, "A 6 6  T T"), Halves(2));
 }

@@ -19,7 +19,7 @@ use super::game::State;
 use super::settings::MonopolySettings;
 use crate::config::{Reader, Settings, Value};
 use crate::engine::{Block, Findings, HeadlineOfSums, Shown, Study, Tally};
-use crate::stats::Estimate;
+use crate::stats::{Batches, Estimate};
 use crate::table::{Figures, Table};
 
 const REPLAY_FILE: &str = "replay.txt";
@@ -188,7 +188,7 @@ impl<B: Bots> Study for Games<B> {
         GamesTally::of_block(table, block)
     }
 
-    fn headline(_: &GamesSettings<B>, tally: &GamesTally) -> Option<Estimate> {
+    fn headline(_: &GamesSettings<B>, tally: &GamesTally, _: &Batches) -> Option<Estimate> {
         tally.estimate(Ratio::Finished)
     }
 

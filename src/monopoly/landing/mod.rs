@@ -10,7 +10,7 @@ use super::settings::MonopolySettings;
 use super::walk::Walker;
 use crate::config::{Reader, Settings};
 use crate::engine::{Block, Findings, Shown, Study, Tally};
-use crate::stats::{Estimate, WideSums};
+use crate::stats::{Batches, Estimate, WideSums};
 use crate::table::{Figures, Table};
 
 const UNITS_PER_BLOCK: u32 = 16;
@@ -145,7 +145,7 @@ impl Study for Landing {
         visits
     }
 
-    fn headline(_: &LandingSettings, visits: &Visits) -> Option<Estimate> {
+    fn headline(_: &LandingSettings, visits: &Visits, _: &Batches) -> Option<Estimate> {
         visits.by_place.least_certain().map(|(_, estimate)| estimate)
     }
 

@@ -11,7 +11,7 @@ use super::settings::MonopolySettings;
 use super::walk::Walker;
 use crate::config::{Reader, Settings};
 use crate::engine::{Block, Findings, Shown, Study, Tally};
-use crate::stats::{Estimate, WideSums};
+use crate::stats::{Batches, Estimate, WideSums};
 use crate::table::{Figures, Table};
 
 const TURNS_PER_BLOCK: u32 = 12_288;
@@ -169,7 +169,7 @@ impl Study for DeedValue {
         NetGains(sums)
     }
 
-    fn headline(_: &ValueSettings, gains: &NetGains) -> Option<Estimate> {
+    fn headline(_: &ValueSettings, gains: &NetGains, _: &Batches) -> Option<Estimate> {
         gains.0.least_certain().map(|(_, estimate)| estimate)
     }
 

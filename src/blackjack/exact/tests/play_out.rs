@@ -5,8 +5,8 @@ use proptest::sample::select;
 
 use crate::blackjack::card::{Counts, Pack, Rank};
 use crate::blackjack::exact::{Player, may_run_out};
-use crate::blackjack::round::Game;
-use crate::blackjack::rules::{HoleCard, Payoff, Rules, Surrender};
+use crate::blackjack::game::Game;
+use crate::blackjack::rules::{HoleCard, Rules, Surrender};
 use crate::blackjack::testing::{any_player, any_rules, seeded_cases, solved_game};
 
 /// Few small cards keep the number of orders down.
@@ -41,10 +41,7 @@ fn play_out(game: &Game, counts: Counts) -> f64 {
             dealt += 1;
             card
         });
-        let gain = match payoff {
-            Payoff::Halves(halves) => f64::from(halves) / 2.0,
-            Payoff::Natural => 1.5,
-        };
+        let gain = payoff.bets(1.5);
         // Kahan's summation: there are millions of terms.
         let term = chance * gain - rounding;
         (ev, rounding) = (ev + term, (ev + term - ev) - term);
