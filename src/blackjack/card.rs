@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(crate) const RANKS: usize = 10;
 
 /// Ace, 2 to 9, or any ten-valued card.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Rank(u8);
 
 impl Rank {
@@ -66,7 +66,7 @@ impl fmt::Display for Rank {
 /// The number of cards of each rank, in the order of [`Rank::ALL`].
 pub(crate) type Counts = [u32; RANKS];
 
-const ONE_DECK: Counts = [4, 4, 4, 4, 4, 4, 4, 4, 4, 16];
+pub(crate) const ONE_DECK: Counts = [4, 4, 4, 4, 4, 4, 4, 4, 4, 16];
 
 /// The cards in a freshly shuffled shoe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

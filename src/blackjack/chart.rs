@@ -1,5 +1,7 @@
 //! A strategy chart: what to do on each total or pair, against each up card.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::card::{RANKS, Rank};
@@ -11,7 +13,7 @@ const HARD_ROWS: usize = 18;
 const SOFT_ROWS: usize = 10;
 pub(crate) const ROWS: usize = HARD_ROWS + SOFT_ROWS + RANKS;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum ChartRow {
     /// 4 to 21.
     Hard(u8),
@@ -50,6 +52,14 @@ impl ChartRow {
             Self::Soft(total) => ("soft", total.to_string()),
             Self::Pair(rank) => ("pair", rank.to_string()),
         }
+    }
+}
+
+/// Such as `hard 16`.
+impl fmt::Display for ChartRow {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (kind, hand) = self.labels();
+        write!(formatter, "{kind} {hand}")
     }
 }
 

@@ -25,15 +25,14 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Chart, InputError> {
             ));
         }
         if rows[row.index()].replace(codes).is_some() {
-            return Err(refuse(Complaint::new(format!(
-                "the chart has two rows for {}",
-                describe(row)
-            ))));
+            return Err(refuse(Complaint::new(format!("the chart has two rows for {row}"))));
         }
     }
 
-    let missing: Vec<String> =
-        ChartRow::all().filter(|row| rows[row.index()].is_none()).map(describe).collect();
+    let missing: Vec<String> = ChartRow::all()
+        .filter(|row| rows[row.index()].is_none())
+        .map(|row| row.to_string())
+        .collect();
     if let Some(first) = missing.first() {
         let others = if missing.len() > 1 {
             format!(" and {} more", missing.len() - 1)
@@ -51,7 +50,7 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Chart, InputError> {
 }
 
 /// The rows that are not blank, each with the offset at which it starts.
-fn lines(source: &Source) -> impl Iterator<Item = (usize, csv::StringRecord)> {
+pub(super) fn lines(source: &Source) -> impl Iterator<Item = (usize, csv::StringRecord)> {
     let text = source.text();
     let mut builder = csv::ReaderBuilder::new();
     let reader =
@@ -64,11 +63,6 @@ fn lines(source: &Source) -> impl Iterator<Item = (usize, csv::StringRecord)> {
         let line_ends = text.bytes().skip(offset).take_while(|byte| b"\r\n".contains(byte)).count();
         (offset + line_ends, cells)
     })
-}
-
-fn describe(row: ChartRow) -> String {
-    let (kind, hand) = row.labels();
-    format!("{kind} {hand}")
 }
 
 struct Layout {
@@ -114,7 +108,7 @@ impl Layout {
     }
 }
 
-fn read_label(kind: &str, hand: &str) -> Result<ChartRow, Complaint> {
+pub(super) fn read_label(kind: &str, hand: &str) -> Result<ChartRow, Complaint> {
     let row = match kind.to_ascii_lowercase().as_str() {
         "hard" => hand.parse().ok().map(ChartRow::Hard),
         "soft" => hand.parse().ok().map(ChartRow::Soft),
@@ -141,7 +135,7 @@ fn read_code(cell: &str, row: ChartRow, up: Rank) -> Result<Code, Complaint> {
             format!("has the unknown code `{cell}`")
         };
         let codes: Vec<&str> = allowed.map(Code::label).collect();
-        Complaint::new(format!("the cell for {} against {up} {fault}", describe(row)))
+        Complaint::new(format!("the cell for {row} against {up} {fault}"))
             .help(format!("this row may hold {}", codes.join(", ")))
     })
 }

@@ -3,11 +3,14 @@
 mod card;
 mod chart;
 mod chart_file;
+mod count;
+mod counting;
 mod edge;
 mod exact;
 mod game;
 mod hand;
 mod hand_graph;
+mod indices;
 mod kernel;
 mod round;
 mod rules;
@@ -18,4 +21,5 @@ mod tally;
 #[cfg(test)]
 mod testing;
 
+pub(crate) use counting::Counting;
 pub(crate) use edge::Edge;

@@ -5,9 +5,11 @@ use serde::Serialize;
 use super::card::{Counts, Pack, RANKS};
 use super::chart_file;
 use super::exact::{Player, Problem, may_run_out};
+use super::kernel::{LuckScale, MOST_CONTROLLED_CARDS};
 use super::round::MOST_SEATS;
 use super::rules::{DoubleOn, HoleCard, LONGEST_CHARLIE, MOST_HANDS, Rules, Surrender};
 use super::shoe::{Dealing, MOST_CARDS, Shuffle};
+use super::tally::Stakes;
 use crate::config::{Complaint, Kind, Reader, Settings, Value};
 use crate::table::Cell;
 
@@ -25,9 +27,24 @@ pub(crate) struct TableSettings {
     pub player: Player,
 }
 
+/// `simulation.variance_reduction`: whether luck is measured and taken off the results.
+pub(crate) fn read_variance_reduction(reader: &mut Reader, table: &TableSettings) -> bool {
+    const KEY: &str = "simulation.variance_reduction";
+    let wanted = reader.switch(KEY, true);
+    let possible = table.dealing.pack.size() <= MOST_CONTROLLED_CARDS;
+    if wanted && !possible {
+        reader.warn(format!("`{KEY}` takes shoes of up to {MOST_CONTROLLED_CARDS} cards: larger ones get the plain average"));
+    }
+    wanted && possible
+}
+
 impl TableSettings {
     pub fn problem(&self) -> Problem {
         Problem { pack: self.dealing.pack, rules: self.rules, player: self.player.clone() }
+    }
+
+    pub fn stakes(&self) -> Stakes {
+        Stakes::new(self.blackjack_pays, LuckScale::new(&self.dealing.pack, self.blackjack_pays))
     }
 }
 

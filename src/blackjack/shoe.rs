@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use super::card::{Counts, Pack, RANKS, Rank};
-use super::game::Game;
-use super::rules::Payoff;
+use super::round::Recipient;
 use crate::engine::{Generator, LANES};
 
 /// The most cards in a shoe: 1,000 decks. The kernel counts them in 16 bits.
@@ -49,15 +48,20 @@ impl Dealing {
         (ROUNDS_PER_LANE / rounds.max(1)).max(1) * LANES as u32
     }
 
-    /// Plays a shoe from one shuffle to the next, and reports the payoff of each round.
-    pub fn play_shoe(&self, game: &Game, generator: Generator, mut record: impl FnMut(Payoff)) {
+    pub fn seats(&self) -> usize {
+        usize::from(self.other_players) + 1
+    }
+
+    /// Plays a shoe from one shuffle to the next.
+    pub fn play_shoe(&self, generator: Generator, mut play_round: impl FnMut(&mut Shoe)) {
         let mut shoe = Shoe::new(self.pack, generator);
         for _ in 0..self.burn_cards {
             shoe.draw();
         }
+        shoe.burnt = shoe.on_table;
         for rounds in 1.. {
             shoe.clear_table();
-            record(game.play_round(usize::from(self.other_players) + 1, &mut || shoe.draw()));
+            play_round(&mut shoe);
             let shuffle_is_due = match self.shuffle {
                 Shuffle::AfterCards(cards) => shoe.dealt >= cards,
                 Shuffle::AfterRounds(limit) => rounds >= limit,
@@ -70,28 +74,69 @@ impl Dealing {
 }
 
 /// Deals without shuffling: each card is drawn at random from the counts that are left.
-struct Shoe {
+#[derive(Clone)]
+pub(crate) struct Shoe {
     pack: Pack,
     generator: Generator,
     left: Counts,
     on_table: Counts,
     discards: Counts,
+    /// Also among the discards.
+    burnt: Counts,
+    /// Also on the table.
+    hole_card: Option<Rank>,
     dealt: u32,
 }
 
 impl Shoe {
     fn new(pack: Pack, generator: Generator) -> Self {
-        let none = [0; RANKS];
-        Self { pack, generator, left: pack.counts(), on_table: none, discards: none, dealt: 0 }
+        let [on_table, discards, burnt] = [[0; RANKS]; 3];
+        let left = pack.counts();
+        Self { pack, generator, left, on_table, discards, burnt, hole_card: None, dealt: 0 }
+    }
+
+    pub fn left(&self) -> &Counts {
+        &self.left
+    }
+
+    /// What `card`, the last one drawn, was drawn from.
+    pub fn left_before(&self, card: Rank) -> Counts {
+        let mut left = self.left;
+        left[card.index()] += u32::from(self.pack.is_finite());
+        left
+    }
+
+    pub fn dealt(&self) -> u32 {
+        self.dealt
+    }
+
+    pub fn hole_card(&self) -> Option<Rank> {
+        self.hole_card
+    }
+
+    /// The cards that a player has not seen when he bets or acts.
+    pub fn unseen(&self) -> Counts {
+        let mut unseen: Counts = std::array::from_fn(|rank| self.left[rank] + self.burnt[rank]);
+        self.hole_card.into_iter().for_each(|card| unseen[card.index()] += 1);
+        unseen
+    }
+
+    pub fn deal_to(&mut self, recipient: Recipient) -> Rank {
+        let card = self.draw();
+        if recipient == Recipient::Hole {
+            self.hole_card = Some(card);
+        }
+        card
     }
 
     fn clear_table(&mut self) {
+        self.hole_card = None;
         for (discards, on_table) in self.discards.iter_mut().zip(&mut self.on_table) {
             *discards += std::mem::take(on_table);
         }
     }
 
-    fn draw(&mut self) -> Rank {
+    pub fn draw(&mut self) -> Rank {
         if self.left == [0; RANKS] {
             self.refill();
         }
@@ -112,6 +157,7 @@ impl Shoe {
     /// A round that empties the shoe goes on with the discards, as in a casino, and with a new
     /// pack if it empties those too.
     fn refill(&mut self) {
+        self.burnt = [0; RANKS];
         let discards = std::mem::take(&mut self.discards);
         self.left = if discards == [0; RANKS] { self.pack.counts() } else { discards };
     }
@@ -120,7 +166,7 @@ impl Shoe {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::blackjack::testing::benchmark_game;
+    use crate::blackjack::testing::{benchmark_game, play_round};
     use crate::engine::{Backend, Block};
 
     fn generator(index: u32) -> Generator {
@@ -149,7 +195,11 @@ mod tests {
         let pack = Pack::Finite([0, 0, 0, 0, 0, 0, 0, 0, 0, 40]);
         let mut rounds = 0;
         let dealing = Dealing { pack, shuffle, burn_cards, other_players };
-        dealing.play_shoe(&benchmark_game(), generator(0), |_| rounds += 1);
+        let game = benchmark_game();
+        dealing.play_shoe(generator(0), |shoe| {
+            play_round(&game, dealing.seats(), 0, || shoe.draw());
+            rounds += 1;
+        });
         rounds
     }
 

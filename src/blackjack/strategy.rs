@@ -6,7 +6,7 @@ use super::hand::Hand;
 use super::hand_graph::HandGraph;
 use super::rules::{Options, Rules};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Action {
     Stand,
     Hit,

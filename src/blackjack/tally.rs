@@ -2,17 +2,56 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::kernel::{LuckScale, Round};
 use super::rules::{MOST_HANDS, Payoff};
 use crate::engine::{LANES, Row, Tally};
 use crate::stats::{Estimate, UnitSums};
+use crate::table::{Cell, Figures};
 
 /// The most halves of a bet that a round can win or lose: every hand doubled.
 const MOST_HALVES: usize = 4 * MOST_HANDS as usize;
 const NATURAL_ROW: usize = 2 * MOST_HALVES + 1;
 
-/// How many rounds of a block ended with each payoff, lane by lane.
+/// How many rounds of a block ended with each payoff, and how lucky they were, lane by lane.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct PayoffCounts([Row<u16>; NATURAL_ROW + 1]);
+pub(crate) struct PayoffCounts {
+    rounds: [Row<u16>; NATURAL_ROW + 1],
+    luck: [i64; LANES],
+}
+
+/// What the sums of a simulation are worth, in initial bets.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stakes {
+    pub blackjack_pays: f64,
+    /// Zero leaves luck in the results.
+    pub luck: f64,
+}
+
+impl Stakes {
+    pub fn new(blackjack_pays: f64, scale: Option<LuckScale>) -> Self {
+        Self { blackjack_pays, luck: scale.map_or(0.0, |scale| scale.bets_per_unit()) }
+    }
+
+    pub fn plain(self) -> Self {
+        Self { luck: 0.0, ..self }
+    }
+
+    pub fn winnings(self, halves: i64, naturals: i64, luck: i64) -> f64 {
+        0.5 * halves as f64 + self.blackjack_pays * naturals as f64 - self.luck * luck as f64
+    }
+}
+
+/// The columns for the estimate with its luck left in, and for how much less variance `ev` has.
+pub(crate) fn plain_figures(stakes: Stakes, ev: impl Fn(Stakes) -> Option<Estimate>) -> Figures {
+    let plain = ev(stakes.plain());
+    let errors = plain.zip(ev(stakes)).map(|(plain, ev)| plain.standard_error / ev.standard_error);
+    let [value, error] = Cell::with_error(plain);
+    vec![
+        ("plain_ev", value),
+        ("plain_ev_se", error),
+        ("variance_ratio", errors.map(|ratio| ratio * ratio).into()),
+    ]
+}
 
 /// The places of the measures that each lane reports.
 mod measure {
@@ -20,15 +59,16 @@ mod measure {
     /// Halves of a bet won, naturals aside.
     pub const HALVES: usize = 1;
     pub const NATURALS: usize = 2;
-    pub const SQUARED_HALVES: usize = 3;
-    pub const LOSSES: usize = 4;
-    pub const PUSHES: usize = 5;
-    pub const COUNT: usize = 6;
+    pub const LUCK: usize = 3;
+    pub const SQUARED_HALVES: usize = 4;
+    pub const LOSSES: usize = 5;
+    pub const PUSHES: usize = 6;
+    pub const COUNT: usize = 7;
 }
 
 impl PayoffCounts {
     pub fn new() -> Self {
-        Self([Row::splat(0); NATURAL_ROW + 1])
+        Self { rounds: [Row::splat(0); NATURAL_ROW + 1], luck: [0; LANES] }
     }
 
     #[inline(always)]
@@ -37,22 +77,30 @@ impl PayoffCounts {
             Payoff::Halves(halves) => MOST_HALVES.wrapping_add_signed(halves.into()),
             Payoff::Natural | Payoff::InsuredNatural => NATURAL_ROW,
         };
-        &mut self.0[row].0
+        &mut self.rounds[row].0
+    }
+
+    /// The round must not be insured.
+    #[inline(always)]
+    pub fn add(&mut self, lane: usize, round: Round) {
+        self.of(round.payoff)[lane] += 1;
+        self.luck[lane] += i64::from(round.luck);
     }
 
     /// Each lane is one independent unit: it holds whole shoes.
     pub fn tally(&self) -> RoundTally {
         let mut units = [[0; measure::COUNT]; LANES];
-        for (row, counts) in self.0.iter().enumerate().filter(|(_, row)| row.0 != [0; LANES]) {
+        for (row, counts) in self.rounds.iter().enumerate().filter(|(_, row)| row.0 != [0; LANES]) {
             let halves = row as i64 - MOST_HALVES as i64;
             let each: [i64; measure::COUNT] = match row {
-                NATURAL_ROW => [1, 0, 1, 0, 0, 0],
-                _ => [1, halves, 0, halves * halves, (halves < 0).into(), (halves == 0).into()],
+                NATURAL_ROW => [1, 0, 1, 0, 0, 0, 0],
+                _ => [1, halves, 0, 0, halves * halves, (halves < 0).into(), (halves == 0).into()],
             };
             for (unit, &count) in units.iter_mut().zip(&counts.0) {
                 unit.iter_mut().zip(each).for_each(|(sum, each)| *sum += each * i64::from(count));
             }
         }
+        units.iter_mut().zip(self.luck).for_each(|(unit, luck)| unit[measure::LUCK] = luck);
         let mut sums = UnitSums::default();
         sums.add_units(&units);
         RoundTally(sums)
@@ -70,19 +118,22 @@ impl RoundTally {
         self.0.per_work(&weights)
     }
 
-    pub fn ev(&self, blackjack_pays: f64) -> Option<Estimate> {
-        self.per_round(&[(measure::HALVES, 0.5), (measure::NATURALS, blackjack_pays)])
+    pub fn ev(&self, Stakes { blackjack_pays, luck }: Stakes) -> Option<Estimate> {
+        self.per_round(&[
+            (measure::HALVES, 0.5),
+            (measure::NATURALS, blackjack_pays),
+            (measure::LUCK, -luck),
+        ])
     }
 
-    pub fn ev_of_sums(sums: &[i64], blackjack_pays: f64) -> f64 {
-        let sum = |measure: usize| sums[measure] as f64;
-        (0.5 * sum(measure::HALVES) + blackjack_pays * sum(measure::NATURALS))
-            / sum(measure::ROUNDS)
+    pub fn ev_of_sums(sums: &[i64], stakes: Stakes) -> f64 {
+        stakes.winnings(sums[measure::HALVES], sums[measure::NATURALS], sums[measure::LUCK])
+            / sums[measure::ROUNDS] as f64
     }
 
     /// The standard deviation of one round's payoff, with its error by the delta method.
     pub fn standard_deviation(&self, blackjack_pays: f64) -> Option<Estimate> {
-        let mean = self.ev(blackjack_pays)?.value;
+        let mean = self.ev(Stakes::new(blackjack_pays, None))?.value;
         let variance = self.per_round(&[
             (measure::SQUARED_HALVES, 0.25),
             (measure::HALVES, -mean),
@@ -117,7 +168,7 @@ impl Tally for RoundTally {
     }
 
     fn headline_sums(&self) -> Vec<i64> {
-        (0..=measure::NATURALS).map(|measure| self.0.sum(measure)).collect()
+        (0..=measure::LUCK).map(|measure| self.0.sum(measure)).collect()
     }
 }
 
@@ -132,8 +183,9 @@ mod tests {
         payoffs.into_iter().zip(0..).for_each(|(payoff, lane)| counts.of(payoff)[lane] += 1);
         let tally = counts.tally();
         assert_eq!(tally.work(), 4);
-        assert_eq!(tally.ev(1.5).unwrap().value, -0.25);
-        assert_eq!(RoundTally::ev_of_sums(&tally.headline_sums(), 1.5), -0.25);
+        let stakes = Stakes::new(1.5, None);
+        assert_eq!(tally.ev(stakes).unwrap().value, -0.25);
+        assert_eq!(RoundTally::ev_of_sums(&tally.headline_sums(), stakes), -0.25);
         assert_eq!(tally.standard_deviation(1.5).unwrap().value, 1.25);
         let shares =
             [tally.wins(), tally.pushes(), tally.losses()].map(|share| share.unwrap().value);

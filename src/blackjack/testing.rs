@@ -6,12 +6,15 @@ pub(crate) use crate::testing::seeded_cases;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::card::Pack;
+use super::card::{Pack, RANKS, Rank};
 use super::chart::{Chart, ChartColumn, ChartRow, Code, ROWS};
 use super::chart_file;
+use super::count::{Count, DeckEstimate, Rounding, System, Tags};
 use super::exact::{Player, Problem};
 use super::game::Game;
-use super::rules::{DoubleOn, HoleCard, Rules, Surrender};
+use super::round::{Decision, Inputs, Recipient, Seat};
+use super::rules::{DoubleOn, HoleCard, Payoff, Rules, Surrender};
+use super::strategy::Action;
 use crate::config::Source;
 
 pub(crate) const S17_DAS: &str = include_str!("../../configs/charts/s17_das.csv");
@@ -33,6 +36,41 @@ pub(crate) fn standard_game(rules: Rules) -> Game {
 
 pub(crate) fn benchmark_game() -> Game {
     standard_game(Rules::default())
+}
+
+pub(crate) const HI_LO: [f64; RANKS] = [-1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, -1.0];
+pub(crate) const KO: [f64; RANKS] = [-1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0, -1.0];
+pub(crate) const HALVES: [f64; RANKS] = [-1.0, 0.5, 1.0, 1.0, 1.5, 1.0, 0.5, 0.0, -0.5, -1.0];
+
+pub(crate) fn system(tags: [f64; RANKS]) -> System {
+    let tags = Tags::new(tags).unwrap();
+    System { tags, rounding: Rounding::Floor, deck_estimate: DeckEstimate::Exact }
+}
+
+/// Plays a round throughout which the count stays the same.
+pub(crate) fn play_round(
+    game: &Game,
+    seats: usize,
+    count: Count,
+    draw: impl FnMut() -> Rank,
+) -> Payoff {
+    struct Scripted<'a, Draw>(&'a Game, Count, Draw);
+
+    impl<Draw: FnMut() -> Rank> Inputs for Scripted<'_, Draw> {
+        fn draw(&mut self, _: Recipient) -> Rank {
+            self.2()
+        }
+
+        fn action(&mut self, _: Seat, decision: Decision) -> Action {
+            self.0.action(decision, |index| self.1 >= index)
+        }
+
+        fn insures(&mut self) -> bool {
+            self.0.indices.insures(|index| self.1 >= index)
+        }
+    }
+
+    game.rules.play_round(seats, &mut Scripted(game, count, draw))
 }
 
 /// The game that the solver evaluates, and its exact EV at 3:2.

@@ -54,11 +54,15 @@ impl Jackknife {
     /// The variance of this estimate less another one made from the same blocks.
     pub fn variance_of_difference(&self, other: &Self) -> f64 {
         let differences: [f64; BATCHES] = std::array::from_fn(|i| self.0[i] - other.0[i]);
-        let batches = BATCHES as f64;
-        let mean = differences.iter().sum::<f64>() / batches;
-        let squares: f64 = differences.iter().map(|value| (value - mean) * (value - mean)).sum();
-        squares * (batches - 1.0) / batches
+        jackknife_variance(&differences)
     }
+}
+
+pub(super) fn jackknife_variance(left_out: &[f64]) -> f64 {
+    let batches = left_out.len() as f64;
+    let mean = left_out.iter().sum::<f64>() / batches;
+    let squares: f64 = left_out.iter().map(|value| (value - mean) * (value - mean)).sum();
+    squares * (batches - 1.0) / batches
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! A simulated figure with its standard error and interval.
 
+use super::batches::jackknife_variance;
+
 /// The 97.5th percentile of the standard normal distribution.
 const NORMAL_QUANTILE: f64 = 1.959_963_984_540_054;
 
@@ -20,6 +22,16 @@ impl Estimate {
     /// An estimate whose standard error was measured on `units` independent units.
     pub fn new(value: f64, standard_error: f64, units: u64) -> Self {
         Self { value, standard_error, units, is_share: false }
+    }
+
+    /// An estimate whose error follows from its values with each independent batch left out.
+    ///
+    /// `None` unless there are several, and all are finite.
+    pub(crate) fn jackknifed(value: f64, left_out: impl Iterator<Item = f64>) -> Option<Self> {
+        let left_out: Vec<f64> = left_out.collect();
+        let error = jackknife_variance(&left_out).sqrt();
+        (left_out.len() > 1 && (value + error).is_finite())
+            .then(|| Self::new(value, error, left_out.len() as u64))
     }
 
     /// The share of independent trials that succeeded. `None` if there were none.

@@ -102,6 +102,16 @@ impl<T: Into<Cell>> From<Option<T>> for Cell {
 /// A row of cells under the given column names.
 pub type Figures = Vec<(&'static str, Cell)>;
 
+/// The figures of estimates, each given with the names of its value and of its standard error.
+pub(crate) fn estimated_figures(
+    estimates: impl IntoIterator<Item = (&'static str, &'static str, Option<Estimate>)>,
+) -> Figures {
+    let figures = |(name, error_name, estimate)| {
+        [name, error_name].into_iter().zip(Cell::with_error(estimate))
+    };
+    estimates.into_iter().flat_map(figures).collect()
+}
+
 /// One variant's part of a CSV file. The report adds the `variant` column.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {

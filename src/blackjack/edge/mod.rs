@@ -7,32 +7,29 @@ use serde::Serialize;
 use super::exact::Analysis;
 use super::game::Game;
 use super::kernel::Simulator;
-use super::settings::TableSettings;
+use super::settings::{TableSettings, read_variance_reduction};
 use super::shoe::Shuffle;
-use super::tally::RoundTally;
+use super::tally::{RoundTally, plain_figures};
 use crate::config::{Reader, Settings};
 use crate::engine::{Block, Findings, HeadlineOfSums, Shown, Study};
 use crate::stats::{Batches, Estimate};
-use crate::table::{Cell, Figures, Table};
+use crate::table::{Figures, Table, estimated_figures};
 
 pub(crate) struct Edge;
 
 #[derive(Serialize)]
 pub(crate) struct EdgeSettings {
     table: TableSettings,
+    reduces_variance: bool,
     write_hands: bool,
 }
 
 impl Settings for EdgeSettings {
     fn read(reader: &mut Reader) -> Self {
-        const VARIANCE_REDUCTION: &str = "simulation.variance_reduction";
-        if reader.switch(VARIANCE_REDUCTION, true) && reader.is_given(VARIANCE_REDUCTION) {
-            reader.warn(format!(
-                "`{VARIANCE_REDUCTION}` is not available yet: `ev` is the plain average"
-            ));
-        }
+        let table = TableSettings::read(reader);
         Self {
-            table: TableSettings::read(reader),
+            reduces_variance: read_variance_reduction(reader, &table),
+            table,
             write_hands: reader.switch("output.hands", false),
         }
     }
@@ -44,7 +41,7 @@ impl Study for Edge {
     const VERSION: u32 = 1;
     const HEADLINE: &str = "ev";
     const HEADLINE_OF_SUMS: Option<HeadlineOfSums<Self>> =
-        Some(|settings, sums| RoundTally::ev_of_sums(sums, settings.table.blackjack_pays));
+        Some(|settings, sums| RoundTally::ev_of_sums(sums, settings.table.stakes()));
     const SHOWN: &[Shown] = &[
         Shown::percent("exact_ev", "exact EV %", 4),
         Shown::percent("bust", "bust %", 2),
@@ -63,23 +60,34 @@ impl Study for Edge {
     }
 
     fn work_key(settings: &EdgeSettings) -> impl Serialize {
-        (settings.table.problem(), settings.table.dealing)
+        // Luck is measured at one payout. Without it, one simulation serves every payout.
+        let payout = settings.reduces_variance.then_some(settings.table.blackjack_pays);
+        (settings.table.problem(), settings.table.dealing, payout)
     }
 
     fn analyse(settings: &EdgeSettings) -> Analysis {
         settings.table.problem().analyse(settings.write_hands)
     }
 
-    fn prepare(EdgeSettings { table, .. }: &EdgeSettings, analysis: &Analysis) -> Simulator {
-        Simulator::new(Game::new(table.rules, table.problem().strategy(analysis)), table.dealing)
+    fn prepare(
+        settings @ EdgeSettings { table, .. }: &EdgeSettings,
+        analysis: &Analysis,
+    ) -> Simulator {
+        let game = Game::new(table.rules, table.problem().strategy(analysis));
+        let simulator = Simulator::new(game, table.dealing, None);
+        if settings.reduces_variance {
+            simulator.with_luck(table.blackjack_pays)
+        } else {
+            simulator
+        }
     }
 
     fn play_block(simulator: &Simulator, block: &Block) -> RoundTally {
-        simulator.play_block(block).tally()
+        simulator.count_payoffs(block).tally()
     }
 
     fn headline(settings: &EdgeSettings, tally: &RoundTally, _: &Batches) -> Option<Estimate> {
-        tally.ev(settings.table.blackjack_pays)
+        tally.ev(settings.table.stakes())
     }
 
     fn exact_figures(variant: &Findings<Self>, baseline: &Findings<Self>) -> Figures {
@@ -99,12 +107,8 @@ impl Study for Edge {
             ("push", "push_se", tally.pushes()),
             ("loss", "loss_se", tally.losses()),
         ];
-        estimates
-            .into_iter()
-            .flat_map(|(name, error_name, estimate)| {
-                [name, error_name].into_iter().zip(Cell::with_error(estimate))
-            })
-            .collect()
+        let plain = plain_figures(settings.table.stakes(), |stakes| tally.ev(stakes));
+        [plain, estimated_figures(estimates)].concat()
     }
 
     fn tables(Findings { settings, analysis, .. }: &Findings<Self>) -> Vec<Table> {

@@ -1,30 +1,30 @@
-//! Compiles a game to a table: (state, card) -> (next state, what was settled).
+//! A game as a table: (state, card) -> (next state, what was settled).
 //!
-//! Every decision and payoff comes from [`Game`] and its rules, so each rule and strategy runs at
-//! the same speed, with no branch. The hands of a split need no room in the state: each adds its
-//! payoff against every dealer result to one word, and the dealer's result picks a byte of the sum.
-
-use rustc_hash::FxHashMap;
+//! The hands of a split need no room in the state: each adds its payoff against every dealer result
+//! to one word, and the dealer's result picks a byte of the sum. Nor does the count: where the play
+//! depends on it, the transition names a fork instead of a state.
 
 use crate::blackjack::card::{RANKS, Rank};
-use crate::blackjack::game::Game;
-use crate::blackjack::hand::Hand;
-use crate::blackjack::round::Move;
-use crate::blackjack::rules::{Bet, DealerResult, Ending, Payoff, Split};
+use crate::blackjack::count::Count;
+use crate::blackjack::rules::Payoff;
 
-/// A transition holds the next state's offset in the table, shifted by this, and an event byte.
+/// A transition holds the next state, shifted by this, and an event byte.
 pub(super) const EVENT_BITS: u32 = 8;
 
-/// The bits of an event byte. Zero means that nothing was settled.
+/// The values and bits of an event byte. Zero means that nothing happened.
 pub(super) mod event {
+    pub const FORK: u8 = 1;
+    /// The next card is the dealer's, and bears on the earlier hands of a split too.
+    pub const DEALER_AFTER_SPLIT: u8 = 2;
+
     pub const ENDS_ROUND: u8 = 0x40;
     pub const SPLIT: u8 = 0x80;
-    /// An index into `UNSPLIT_PAYOFFS` or, with the other bits, into the split settlements.
+    /// With either bit above, an index into `UNSPLIT_PAYOFFS` or the split settlements.
     pub const INDEX: u8 = 0x3f;
 }
 
 /// Every way in which a round without a split can end.
-pub(super) const UNSPLIT_PAYOFFS: [Payoff; 7] = [
+pub(super) const UNSPLIT_PAYOFFS: [Payoff; 12] = [
     Payoff::Halves(-4),
     Payoff::Halves(-2),
     Payoff::Halves(-1),
@@ -32,7 +32,45 @@ pub(super) const UNSPLIT_PAYOFFS: [Payoff; 7] = [
     Payoff::Halves(2),
     Payoff::Halves(4),
     Payoff::Natural,
+    Payoff::Halves(-5),
+    Payoff::Halves(-3),
+    Payoff::Halves(1),
+    Payoff::Halves(3),
+    Payoff::InsuredNatural,
 ];
+/// How many of those, from the first, need no insurance.
+pub(super) const UNINSURED_PAYOFFS: usize = 7;
+
+/// A state is the offset of its ten transitions in the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Transition(pub u32);
+
+impl Transition {
+    pub fn new(state: usize, event: u8) -> Self {
+        assert!(state < 1 << (32 - EVENT_BITS), "the limits on rules keep the table small");
+        Self((state as u32) << EVENT_BITS | u32::from(event))
+    }
+
+    #[inline(always)]
+    pub fn state(self) -> usize {
+        (self.0 >> EVENT_BITS) as usize
+    }
+
+    #[inline(always)]
+    pub fn event(self) -> u8 {
+        self.0 as u8
+    }
+}
+
+/// A choice that depends on the count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Fork {
+    pub index: Count,
+    /// Dealt already, but not seen.
+    pub hole_card: Option<Rank>,
+    /// Below the index, and from it up. The second may be another fork.
+    pub branches: [Transition; 2],
+}
 
 /// The end of one hand of a split.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,207 +81,98 @@ pub(super) struct SplitSettlement {
     pub dealer: Option<u8>,
 }
 
+/// What the finished hands of a split have won against each dealer result, in halves.
+#[derive(Clone, Copy, Default)]
+pub(super) struct SplitHands(pub [i8; 8]);
+
+impl SplitHands {
+    /// Adds a hand, and returns the round's payoff if that was the last.
+    #[inline(always)]
+    pub fn settle(
+        &mut self,
+        SplitSettlement { halves, dealer }: SplitSettlement,
+    ) -> Option<Payoff> {
+        self.0.iter_mut().zip(halves).for_each(|(sum, more)| *sum = sum.wrapping_add(more));
+        dealer.map(|result| Payoff::Halves(std::mem::take(&mut self.0)[usize::from(result)]))
+    }
+}
+
+/// But for the start, a state comes later in the table than any that it leads to.
 pub(super) struct Automaton {
-    /// Ten transitions for each state. A round starts at offset 0.
     transitions: Vec<u32>,
+    forks: Vec<Fork>,
     /// By event byte.
     settlements: Box<[SplitSettlement; 256]>,
 }
 
 impl Automaton {
-    pub fn compile(game: &Game) -> Self {
-        let mut compiler = Compiler {
-            game,
-            automaton: Self {
-                transitions: vec![0; RANKS],
-                settlements: Box::new([SplitSettlement::default(); 256]),
-            },
-            offsets: FxHashMap::from_iter([(Position::Start, 0)]),
-            distinct_states: FxHashMap::default(),
-            split_events: Vec::new(),
-        };
-        let start = compiler.transitions_from(Position::Start);
-        compiler.automaton.transitions[..RANKS].copy_from_slice(&start);
-        compiler.automaton
+    pub const START: usize = 0;
+
+    pub fn new() -> Self {
+        let settlements = Box::new([SplitSettlement::default(); 256]);
+        Self { transitions: vec![0; RANKS], forks: Vec::new(), settlements }
+    }
+
+    pub fn set_start(&mut self, transitions: [Transition; RANKS]) {
+        self.transitions[..RANKS].copy_from_slice(&transitions.map(|each| each.0));
+    }
+
+    pub fn add_state(&mut self, transitions: [Transition; RANKS]) -> usize {
+        self.transitions.extend(transitions.map(|each| each.0));
+        self.transitions.len() - RANKS
+    }
+
+    pub fn add_fork(&mut self, fork: Fork) -> Transition {
+        self.forks.push(fork);
+        Transition::new(self.forks.len() - 1, event::FORK)
+    }
+
+    pub fn set_settlement(&mut self, event: u8, settlement: SplitSettlement) {
+        self.settlements[usize::from(event)] = settlement;
     }
 
     pub fn transitions(&self) -> &[u32] {
         &self.transitions
     }
 
+    pub fn forks(&self) -> &[Fork] {
+        &self.forks
+    }
+
+    /// All states, each after those that it leads to within a round.
+    pub fn states_from_last(&self) -> impl DoubleEndedIterator<Item = usize> + use<> {
+        (RANKS..self.transitions.len()).step_by(RANKS).chain([Self::START])
+    }
+
+    pub fn next(&self, state: usize, card: Rank) -> Transition {
+        Transition(self.transitions[state + card.index()])
+    }
+
+    /// Follows any forks. `count` is given the hole card that the player cannot see.
+    #[inline(always)]
+    pub fn resolve(
+        &self,
+        mut transition: Transition,
+        count: impl Fn(Option<Rank>) -> Count,
+    ) -> Transition {
+        while transition.event() == event::FORK {
+            let fork = &self.forks[transition.state()];
+            transition = fork.branches[usize::from(count(fork.hole_card) >= fork.index)];
+        }
+        transition
+    }
+
+    #[inline(always)]
     pub fn settlement(&self, event: u8) -> SplitSettlement {
         self.settlements[usize::from(event)]
     }
-}
 
-/// A point in a round, waiting for a card.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Position {
-    Start,
-    UpCard { first: Rank },
-    SecondCard { first: Rank, up: Rank },
-    HoleCard { hand: Hand, up: Rank },
-    PlayerCard { seat: Seat, doubling: bool },
-    DealerCard { dealer: Hand, last_bet: LastBet },
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Seat {
-    hand: Hand,
-    up: Rank,
-    dealer: Hand,
-    split: Option<Split>,
-    finished_hands: u8,
-    any_hand_live: bool,
-}
-
-impl Seat {
-    fn new(hand: Hand, up: Rank, dealer: Hand) -> Self {
-        Self { hand, up, dealer, split: None, finished_hands: 0, any_hand_live: false }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct LastBet {
-    bet: Bet,
-    after_split: bool,
-    any_hand_live: bool,
-}
-
-/// The next position, and an event byte.
-type Step = (Position, u8);
-
-struct Compiler<'a> {
-    game: &'a Game,
-    automaton: Automaton,
-    offsets: FxHashMap<Position, u32>,
-    /// Positions with the same transitions share a state, which keeps the table in cache.
-    distinct_states: FxHashMap<[u32; RANKS], u32>,
-    split_events: Vec<u8>,
-}
-
-impl Compiler<'_> {
-    fn transitions_from(&mut self, position: Position) -> [u32; RANKS] {
-        Rank::ALL.map(|card| {
-            let (next, event) = self.deal(position, card);
-            self.offset_of(next) << EVENT_BITS | u32::from(event)
-        })
-    }
-
-    /// The recursion ends because no position comes twice in a round.
-    fn offset_of(&mut self, position: Position) -> u32 {
-        if let Some(&offset) = self.offsets.get(&position) {
-            return offset;
+    /// The round's payoff, if this event ends it.
+    #[inline(always)]
+    pub fn settle(&self, event: u8, split_hands: &mut SplitHands) -> Option<Payoff> {
+        if event & event::SPLIT != 0 {
+            return split_hands.settle(self.settlement(event));
         }
-        let state = self.transitions_from(position);
-        let table = &mut self.automaton.transitions;
-        let offset = *self.distinct_states.entry(state).or_insert_with(|| {
-            table.extend(state);
-            assert!(
-                table.len() < 1 << (32 - EVENT_BITS),
-                "the limits on rules keep the table small"
-            );
-            (table.len() - RANKS) as u32
-        });
-        self.offsets.insert(position, offset);
-        offset
-    }
-
-    fn deal(&mut self, position: Position, card: Rank) -> Step {
-        match position {
-            Position::Start => (Position::UpCard { first: card }, 0),
-            Position::UpCard { first } => (Position::SecondCard { first, up: card }, 0),
-            Position::SecondCard { first, up } if self.game.rules.dealer_peeks(up) => {
-                (Position::HoleCard { hand: Hand::of([first, card]), up }, 0)
-            }
-            Position::SecondCard { first, up } => {
-                self.play(Seat::new(Hand::of([first, card]), up, Hand::of([up])))
-            }
-            Position::HoleCard { hand, up } => {
-                let seat = Seat::new(hand, up, Hand::of([up, card]));
-                if seat.dealer.is_two_card_21() {
-                    let choose = |decision| self.game.basic_action(decision);
-                    self.finish_hand(seat, self.game.rules.unplayed_ending(hand, up, choose), false)
-                } else {
-                    self.play(seat)
-                }
-            }
-            Position::PlayerCard { seat, doubling: true } => {
-                self.finish_hand(seat, Ending::standing(seat.hand.with(card)), true)
-            }
-            Position::PlayerCard { seat, doubling: false } => {
-                self.play(Seat { hand: seat.hand.with(card), ..seat })
-            }
-            Position::DealerCard { dealer, last_bet } => {
-                self.play_dealer(dealer.with(card), last_bet)
-            }
-        }
-    }
-
-    fn play(&mut self, seat: Seat) -> Step {
-        let Game { rules, strategy } = self.game;
-        let choose = |decision| self.game.basic_action(decision);
-        let (seat, doubling) = match rules.next_move(seat.hand, seat.up, seat.split, choose) {
-            Move::Hit => (Seat { hand: strategy.outline(rules, seat.hand), ..seat }, false),
-            Move::Double => (Seat { hand: seat.hand.outline(2), ..seat }, true),
-            Move::Split(split) => {
-                (Seat { hand: Hand::of([split.rank]), split: Some(split), ..seat }, false)
-            }
-            Move::End(ending) => return self.finish_hand(seat, ending, false),
-        };
-        (Position::PlayerCard { seat, doubling }, 0)
-    }
-
-    fn finish_hand(&mut self, seat: Seat, ending: Ending, doubled: bool) -> Step {
-        let bet = Bet { ending, doubled, original: seat.finished_hands == 0 };
-        let any_hand_live = seat.any_hand_live || ending.is_live();
-        let finished_hands = seat.finished_hands + 1;
-        match seat.split {
-            Some(split) if finished_hands < split.hands => {
-                let seat =
-                    Seat { hand: Hand::of([split.rank]), finished_hands, any_hand_live, ..seat };
-                let halves = DealerResult::ALL.map(|result| self.split_halves(bet, result));
-                let event = self.split_event(SplitSettlement { halves, dealer: None });
-                (Position::PlayerCard { seat, doubling: false }, event)
-            }
-            split => self.play_dealer(
-                seat.dealer,
-                LastBet { bet, after_split: split.is_some(), any_hand_live },
-            ),
-        }
-    }
-
-    fn play_dealer(&mut self, dealer: Hand, last_bet: LastBet) -> Step {
-        if self.game.rules.dealer_draws(dealer, last_bet.any_hand_live) {
-            return (Position::DealerCard { dealer: dealer.outline(2), last_bet }, 0);
-        }
-        let result = DealerResult::of(dealer);
-        let event = if last_bet.after_split {
-            let halves = [self.split_halves(last_bet.bet, result); 8];
-            self.split_event(SplitSettlement { halves, dealer: Some(result.index() as u8) })
-        } else {
-            let payoff = self.game.rules.payoff(last_bet.bet, result);
-            let index = UNSPLIT_PAYOFFS.iter().position(|&listed| listed == payoff);
-            event::ENDS_ROUND | index.expect("every payoff of one hand is listed") as u8
-        };
-        (Position::Start, event)
-    }
-
-    fn split_halves(&self, bet: Bet, result: DealerResult) -> i8 {
-        self.game.rules.payoff(bet, result).halves()
-    }
-
-    fn split_event(&mut self, settlement: SplitSettlement) -> u8 {
-        let known = |&&event: &&u8| self.automaton.settlement(event) == settlement;
-        if let Some(&event) = self.split_events.iter().find(known) {
-            return event;
-        }
-        let kind = event::SPLIT | if settlement.dealer.is_some() { event::ENDS_ROUND } else { 0 };
-        let index = self.split_events.iter().filter(|&event| event & !event::INDEX == kind).count();
-        assert!(index <= event::INDEX.into(), "there are at most 40 settlements of each kind");
-        let event = kind | index as u8;
-        self.automaton.settlements[usize::from(event)] = settlement;
-        self.split_events.push(event);
-        event
+        (event & event::ENDS_ROUND != 0).then(|| UNSPLIT_PAYOFFS[usize::from(event & event::INDEX)])
     }
 }

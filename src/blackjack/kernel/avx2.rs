@@ -1,14 +1,22 @@
-//! Dealing and the automaton in AVX2.
+//! Dealing, the automaton, counts and luck in AVX2.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
 
-use super::automaton::{Automaton, EVENT_BITS};
+use super::automaton::{Automaton, EVENT_BITS, Transition};
+use super::control::{Control, Draw, ONE_RANK, WIDTH};
 use super::dealer::{CumulativeCounts, DealerLanes};
+use super::recorder::{LaneLuck, RecorderLanes};
 use crate::blackjack::card::RANKS;
 use crate::engine::{Avx2, LANES, Row};
 
 impl DealerLanes for Avx2 {
+    type Recording = Self;
+
+    fn recording(self) -> Self {
+        self
+    }
+
     fn draws_to_ranks(self, counts: &mut CumulativeCounts, deplete: bool, draws: &mut [Row<u16>]) {
         let pass = if deplete { draws_to_ranks::<true> } else { draws_to_ranks::<false> };
         // SAFETY: `self` proves AVX2.
@@ -56,6 +64,16 @@ fn draws_to_ranks<const DEPLETE: bool>(
     }
 }
 
+#[inline]
+#[target_feature(enable = "avx2")]
+fn look_up(automaton: &Automaton, last: __m256i, cards: __m256i) -> __m256i {
+    let table = automaton.transitions();
+    let index = _mm256_add_epi32(_mm256_srli_epi32::<{ EVENT_BITS as i32 }>(last), cards);
+    let index = _mm256_min_epu32(index, _mm256_set1_epi32(table.len() as i32 - 1));
+    // SAFETY: the indices are clamped to the table, which is never empty.
+    unsafe { _mm256_i32gather_epi32::<4>(table.as_ptr().cast(), index) }
+}
+
 #[target_feature(enable = "avx2")]
 fn advance(
     cpu: Avx2,
@@ -64,15 +82,7 @@ fn advance(
     cards: &[Row<u16>],
     events: &mut [Row<u8>],
 ) {
-    let table = automaton.transitions();
-    let last = _mm256_set1_epi32(table.len() as i32 - 1);
-    let step = |state: &mut __m256i, cards: __m256i| {
-        let index = _mm256_add_epi32(_mm256_srli_epi32::<{ EVENT_BITS as i32 }>(*state), cards);
-        // SAFETY: the indices are clamped to the table, which is never empty.
-        *state = unsafe {
-            _mm256_i32gather_epi32::<4>(table.as_ptr().cast(), _mm256_min_epu32(index, last))
-        };
-    };
+    let step = |state: &mut __m256i, cards| *state = look_up(automaton, *state, cards);
     // The states of the even and of the odd lanes, for each sixteen lanes.
     let mut states: [[__m256i; 2]; LANES / 16] =
         std::array::from_fn(|group| [0, 1].map(|parity| cpu.load(&stored.0, 2 * group + parity)));
@@ -93,5 +103,130 @@ fn advance(
     }
     for (index, &state) in states.as_flattened().iter().enumerate() {
         cpu.store(&mut stored.0, index, state);
+    }
+}
+
+impl RecorderLanes for Avx2 {
+    #[inline(always)]
+    fn step(
+        self,
+        automaton: &Automaton,
+        cards: &Row<u16>,
+        last: &mut Row<u32>,
+        events: &mut Row<u8>,
+    ) {
+        // SAFETY: `self` proves AVX2.
+        unsafe { step(self, automaton, cards, last, events) }
+    }
+
+    #[inline(always)]
+    fn lanes_with(self, events: &Row<u8>, mask: u8, value: u8) -> u64 {
+        // SAFETY: `self` proves AVX2.
+        unsafe { lanes_with(self, events, mask, value) }
+    }
+
+    #[inline(always)]
+    fn add_tags(self, tags: &[i8; WIDTH], cards: &Row<u16>, running_counts: &mut Row<u16>) {
+        // SAFETY: `self` proves AVX2.
+        unsafe { add_tags(self, tags, cards, running_counts) }
+    }
+
+    #[inline(always)]
+    fn add_luck<const DEPLETE: bool>(
+        self,
+        control: &Control,
+        draw: &Draw,
+        cards: &Row<u16>,
+        last: &Row<u32>,
+        lanes: &mut [LaneLuck; LANES],
+    ) {
+        // SAFETY: `self` proves AVX2.
+        unsafe { add_luck::<DEPLETE>(self, control, draw, cards, last, lanes) }
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn step(
+    cpu: Avx2,
+    automaton: &Automaton,
+    cards: &Row<u16>,
+    last: &mut Row<u32>,
+    events: &mut Row<u8>,
+) {
+    for half in 0..LANES / 32 {
+        let mut settled = [_mm256_setzero_si256(); 4];
+        for (quarter, settled) in settled.iter_mut().enumerate() {
+            let group = 4 * half + quarter;
+            let cards = cpu.load(&cards.0, group / 2);
+            let cards = if group % 2 == 0 {
+                _mm256_castsi256_si128(cards)
+            } else {
+                _mm256_extracti128_si256::<1>(cards)
+            };
+            let next = look_up(automaton, cpu.load(&last.0, group), _mm256_cvtepu16_epi32(cards));
+            cpu.store(&mut last.0, group, next);
+            *settled = _mm256_and_si256(next, _mm256_set1_epi32(0xff));
+        }
+        let [a, b, c, d] = settled;
+        let bytes = _mm256_packus_epi16(_mm256_packus_epi32(a, b), _mm256_packus_epi32(c, d));
+        let order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+        cpu.store(&mut events.0, half, _mm256_permutevar8x32_epi32(bytes, order));
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn lanes_with(cpu: Avx2, events: &Row<u8>, mask: u8, value: u8) -> u64 {
+    let half = |half: usize| {
+        let masked = _mm256_and_si256(cpu.load(&events.0, half), _mm256_set1_epi8(mask as i8));
+        u64::from(
+            _mm256_movemask_epi8(_mm256_cmpeq_epi8(masked, _mm256_set1_epi8(value as i8))) as u32
+        )
+    };
+    half(0) | half(1) << 32
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn add_tags(cpu: Avx2, tags: &[i8; WIDTH], cards: &Row<u16>, running_counts: &mut Row<u16>) {
+    let tags = cpu.load([*tags; 2].as_flattened(), 0);
+    for group in 0..LANES / 16 {
+        // The low byte of each lane finds its tag, and the shifts extend its sign.
+        let bytes = _mm256_shuffle_epi8(tags, cpu.load(&cards.0, group));
+        let tag = _mm256_srai_epi16::<8>(_mm256_slli_epi16::<8>(bytes));
+        let running = _mm256_add_epi16(cpu.load(&running_counts.0, group), tag);
+        cpu.store(&mut running_counts.0, group, running);
+    }
+}
+
+/// Here a vector holds the ranks of one lane, since each lane has its own row of worths.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn add_luck<const DEPLETE: bool>(
+    cpu: Avx2,
+    control: &Control,
+    draw: &Draw,
+    cards: &Row<u16>,
+    last: &Row<u32>,
+    lanes: &mut [LaneLuck; LANES],
+) {
+    let (weight, weighted_cards) =
+        (_mm256_set1_epi16(draw.weight), _mm256_set1_epi16(draw.weighted_cards));
+    let later_rounds = cpu.load(&draw.later_rounds.0, 0);
+    for ((lane, &card), &last) in lanes.iter_mut().zip(&cards.0).zip(&last.0) {
+        let (drawn, left) =
+            (cpu.load(&ONE_RANK[usize::from(card) % WIDTH].0, 0), cpu.load(&lane.left.0, 0));
+        let surprise = _mm256_sub_epi16(
+            _mm256_and_si256(drawn, weighted_cards),
+            _mm256_mullo_epi16(left, weight),
+        );
+        let worths =
+            _mm256_add_epi16(cpu.load(control.worths(Transition(last).state()), 0), later_rounds);
+        let sums = _mm256_add_epi32(cpu.load(&lane.sums, 0), _mm256_madd_epi16(worths, surprise));
+        cpu.store(&mut lane.sums, 0, sums);
+        if DEPLETE {
+            cpu.store(&mut lane.left.0, 0, _mm256_add_epi16(left, drawn));
+        }
     }
 }

@@ -6,9 +6,16 @@ use std::arch::x86_64::*;
 use super::automaton::{Automaton, EVENT_BITS};
 use super::dealer::{CumulativeCounts, DealerLanes};
 use crate::blackjack::card::RANKS;
-use crate::engine::{Avx512, LANES, Row};
+use crate::engine::{Avx2, Avx512, LANES, Row};
 
 impl DealerLanes for Avx512 {
+    /// A lane's ranks fill no more than an AVX2 vector.
+    type Recording = Avx2;
+
+    fn recording(self) -> Avx2 {
+        self.narrow()
+    }
+
     fn draws_to_ranks(self, counts: &mut CumulativeCounts, deplete: bool, draws: &mut [Row<u16>]) {
         // SAFETY: `self` proves AVX-512 F and BW.
         unsafe { draws_to_ranks(self, counts, deplete, draws) }

@@ -6,6 +6,7 @@
 
 use super::LONGEST_RUN;
 use super::automaton::{Automaton, EVENT_BITS};
+use super::recorder::RecorderLanes;
 use crate::blackjack::card::{Pack, RANKS};
 use crate::engine::{Block, LANES, Lanes, Portable, Row};
 
@@ -13,6 +14,11 @@ pub(super) type CumulativeCounts = [Row<u16>; RANKS - 1];
 
 /// The passes that an instruction set may do its own way.
 pub(super) trait DealerLanes: Lanes {
+    type Recording: RecorderLanes;
+
+    /// The instruction set that records rounds beside this one.
+    fn recording(self) -> Self::Recording;
+
     /// Turns each draw into the index of a rank, taking the card from `counts` if `deplete`.
     fn draws_to_ranks(self, counts: &mut CumulativeCounts, deplete: bool, draws: &mut [Row<u16>]);
 
@@ -56,10 +62,6 @@ impl<L: DealerLanes> Shoes<L> {
         }
     }
 
-    pub fn lanes(&self) -> L {
-        self.lanes
-    }
-
     /// Fills `cards` with indices of ranks. The shoes must hold that many.
     #[inline(always)]
     pub fn deal(&mut self, cards: &mut [Row<u16>]) {
@@ -74,6 +76,12 @@ impl<L: DealerLanes> Shoes<L> {
 }
 
 impl DealerLanes for Portable {
+    type Recording = Self;
+
+    fn recording(self) -> Self {
+        self
+    }
+
     fn draws_to_ranks(self, counts: &mut CumulativeCounts, deplete: bool, draws: &mut [Row<u16>]) {
         // Eight 16-bit lanes fill the vectors that every 64-bit CPU has, and the compiler uses them.
         const WIDTH: usize = 8;

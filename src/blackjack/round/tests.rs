@@ -6,14 +6,13 @@ use crate::blackjack::game::Game;
 use crate::blackjack::rules::Payoff::{Halves, Natural};
 use crate::blackjack::rules::{DoubleOn, HoleCard, Payoff, Rules, Surrender};
 use crate::blackjack::strategy::Strategy;
-use crate::blackjack::testing::standard_game;
+use crate::blackjack::testing::{play_round, standard_game};
 
 /// Fails unless the round takes exactly these cards.
 #[track_caller]
 fn play_game(game: &Game, players: usize, cards: &str) -> Payoff {
     let mut cards = ranks(cards).into_iter();
-    let payoff =
-        game.play_round(players, &mut || cards.next().expect("the round wants more cards"));
+    let payoff = play_round(game, players, 0, || cards.next().expect("the round wants more cards"));
     assert_eq!(cards.as_slice(), [], "cards were left over");
     payoff
 }

@@ -17,7 +17,7 @@ impl Avx2 {
 
     /// Vector number `index` of `values`.
     #[inline(always)]
-    pub fn load<T: Copy + Into<u32>>(self, values: &[T], index: usize) -> __m256i {
+    pub fn load<T: Copy + Into<i64>>(self, values: &[T], index: usize) -> __m256i {
         let width = size_of::<__m256i>() / size_of::<T>();
         let values = &values[index * width..][..width];
         // SAFETY: `self` proves AVX2, and the slice is one vector of plain integers.
@@ -25,7 +25,7 @@ impl Avx2 {
     }
 
     #[inline(always)]
-    pub fn store<T: Copy + Into<u32> + From<u8>>(
+    pub fn store<T: Copy + Into<i64> + From<u8>>(
         self,
         values: &mut [T],
         index: usize,

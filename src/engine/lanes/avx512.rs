@@ -3,17 +3,21 @@
 
 use std::arch::x86_64::*;
 
-use super::{LANES, Lanes, Row, VectorGenerators};
+use super::{Avx2, LANES, Lanes, Row, VectorGenerators};
 use crate::engine::Block;
 use crate::engine::stream::rejection_threshold;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Avx512(());
+pub(crate) struct Avx512(Avx2);
 
 impl Avx512 {
     pub fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
-        present.then_some(Self(()))
+        Avx2::detect().filter(|_| present).map(Self)
+    }
+
+    pub fn narrow(self) -> Avx2 {
+        self.0
     }
 
     /// Vector number `index` of `values`.

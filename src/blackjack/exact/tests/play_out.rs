@@ -26,7 +26,7 @@ fn play_out(game: &Game, counts: Counts) -> f64 {
     loop {
         // Replays `cards`, and goes on with the lowest rank that is left.
         let (mut left, mut chance, mut dealt) = (counts, 1.0, 0);
-        let payoff = game.play_round(1, &mut || {
+        let payoff = crate::blackjack::testing::play_round(game, 1, 0, || {
             if dealt == cards.len() {
                 cards.push(
                     Rank::ALL

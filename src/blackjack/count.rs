@@ -1,0 +1,264 @@
+//! Card counting: from the cards that have been seen to the count that bets and plays go by.
+
+use serde::Serialize;
+
+use super::card::{Counts, ONE_DECK, Pack, RANKS, Rank};
+
+/// A true count or, in an unbalanced system, a running count.
+pub(crate) type Count = i8;
+
+/// Counts beyond this, either way, are taken for this.
+pub(crate) const HIGHEST_COUNT: Count = 120;
+
+const DECK: u32 = 52;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum Rounding {
+    Floor,
+    Truncate,
+    /// Halves go up.
+    Nearest,
+}
+
+/// The unseen cards are taken for the nearest multiple of this many, and at least one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum DeckEstimate {
+    Exact = 1,
+    Half = 26,
+    Whole = 52,
+}
+
+/// What each rank adds to the running count, in whole steps so that counting is exact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Tags {
+    pub steps: [i8; RANKS],
+    steps_per_point: u8,
+}
+
+impl Tags {
+    /// `None` unless some step of 1/100 or more divides every tag at most 127 times.
+    pub fn new(points: [f64; RANKS]) -> Option<Self> {
+        (1..=100).find_map(|steps_per_point| {
+            let steps = points.map(|tag| tag * f64::from(steps_per_point));
+            let fits = |steps: &f64| (steps - steps.round()).abs() < 1e-6 && steps.abs() < 127.5;
+            let whole = steps.map(|steps| steps.round() as i8);
+            steps.iter().all(fits).then_some(Self { steps: whole, steps_per_point })
+        })
+    }
+
+    pub fn points(&self) -> [f64; RANKS] {
+        self.steps.map(|steps| f64::from(steps) / f64::from(self.steps_per_point))
+    }
+
+    pub fn of(&self, rank: Rank) -> i16 {
+        self.steps[rank.index()].into()
+    }
+
+    fn sum(&self, cards: &Counts) -> i32 {
+        self.steps.iter().zip(cards).map(|(&tag, &count)| i32::from(tag) * count as i32).sum()
+    }
+
+    pub fn are_whole(&self) -> bool {
+        self.steps_per_point == 1
+    }
+
+    pub fn are_balanced(&self) -> bool {
+        self.sum(&ONE_DECK) == 0
+    }
+
+    /// The running count, in steps, of one who has seen all but `unseen`. It starts where it must
+    /// to end on the sum of one deck's tags: at 0 for Hi-Lo, and at 4 - 4 x decks for KO.
+    pub fn running_count(&self, unseen: &Counts) -> i16 {
+        (self.sum(&ONE_DECK) - self.sum(unseen)) as i16
+    }
+
+    /// Whether every running count of this pack fits the 16 bits that it is kept in.
+    pub fn can_count(&self, pack: &Counts) -> bool {
+        let side =
+            |pick: fn(i8, i8) -> i8| Self { steps: self.steps.map(|tag| pick(tag, 0)), ..*self };
+        [side(i8::max), side(i8::min)]
+            .iter()
+            .all(|side| i16::try_from(self.sum(&ONE_DECK) - side.sum(pack)).is_ok())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct System {
+    pub tags: Tags,
+    pub rounding: Rounding,
+    pub deck_estimate: DeckEstimate,
+}
+
+impl System {
+    /// The count is the running count times this fraction, rounded.
+    fn fraction(&self, unseen: u32) -> (i64, i64) {
+        let steps = i64::from(self.tags.steps_per_point);
+        let grain = self.deck_estimate as u32;
+        let estimate = ((unseen + grain / 2) / grain).max(1) * grain;
+        if self.tags.are_balanced() {
+            (DECK.into(), steps * i64::from(estimate))
+        } else {
+            (1, steps)
+        }
+    }
+
+    /// Whether the count of a fresh pack is within the range of counts.
+    pub fn starts_in_range(&self, pack: &Counts) -> bool {
+        let count = Conversion::new(self, pack.iter().sum()).count(self.tags.running_count(pack));
+        count.abs() < HIGHEST_COUNT
+    }
+}
+
+/// Turns a running count into a count, for one number of unseen cards, without dividing.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Conversion {
+    factor: i64,
+    /// For a running count from zero up, and for one below zero.
+    addends: [i64; 2],
+}
+
+impl Conversion {
+    /// Enough that the error in `factor` never moves a quotient past the next whole number.
+    const FRACTION_BITS: u32 = 41;
+
+    fn new(system: &System, unseen: u32) -> Self {
+        let (numerator, denominator) = system.fraction(unseen);
+        let scaled = |halves: i64| {
+            let twice = i128::from(halves) << Self::FRACTION_BITS;
+            ((twice + i128::from(denominator)) / i128::from(2 * denominator)) as i64
+        };
+        let offsets = match system.rounding {
+            Rounding::Floor => [0, 0],
+            Rounding::Truncate => [0, denominator - 1],
+            Rounding::Nearest => [denominator / 2; 2],
+        };
+        // Half a unit more keeps an exact quotient from falling just short.
+        Self {
+            factor: scaled(2 * numerator),
+            addends: offsets.map(|offset| scaled(2 * offset + 1)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn count(&self, running: i16) -> Count {
+        let scaled = i64::from(running) * self.factor + self.addends[usize::from(running < 0)];
+        (scaled >> Self::FRACTION_BITS).clamp((-HIGHEST_COUNT).into(), HIGHEST_COUNT.into())
+            as Count
+    }
+}
+
+/// A system, ready for one pack.
+#[derive(Clone)]
+pub(crate) struct Counter {
+    pub tags: Tags,
+    /// By the number of unseen cards. A hole card can outlast its pack, and make one more.
+    conversions: Vec<Conversion>,
+}
+
+impl Counter {
+    pub fn new(system: &System, pack: &Pack) -> Self {
+        let conversions = (0..=pack.size() + 1).map(|unseen| Conversion::new(system, unseen));
+        Self { tags: system.tags, conversions: conversions.collect() }
+    }
+
+    #[inline(always)]
+    pub fn conversion(&self, unseen: usize) -> &Conversion {
+        &self.conversions[unseen]
+    }
+
+    pub fn count(&self, unseen: &Counts) -> Count {
+        self.conversion(unseen.iter().sum::<u32>() as usize).count(self.tags.running_count(unseen))
+    }
+
+    /// The count half-way through the pack, when the tags are one standard deviation above average.
+    pub fn high_count(&self, pack: &Pack) -> Count {
+        let (cards, sum) = (pack.counts(), f64::from(self.tags.sum(&pack.counts())));
+        let squares = Rank::ALL
+            .map(|rank| f64::from(self.tags.of(rank).pow(2)) * f64::from(cards[rank.index()]));
+        let deviation =
+            (squares.iter().sum::<f64>() - sum * sum / f64::from(pack.size())).sqrt() / 2.0;
+        let running = f64::from(self.tags.running_count(&cards)) + sum / 2.0 + deviation;
+        self.conversion(pack.size() as usize / 2).count(running as i16)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::*;
+    use crate::blackjack::testing::{HALVES, HI_LO, KO, seeded_cases, system};
+
+    fn count(system: System, running: i16, unseen: u32) -> Count {
+        Conversion::new(&system, unseen).count(running)
+    }
+
+    #[test]
+    fn each_rounding_treats_both_signs_as_it_says() {
+        // With four decks unseen, these are true counts of -1.75, -1.5, -1, -0.25, 0.75 and 1.5.
+        let counts = |rounding| {
+            [-7, -6, -4, -1, 3, 6]
+                .map(|running| count(System { rounding, ..system(HI_LO) }, running, 208))
+        };
+        assert_eq!(counts(Rounding::Floor), [-2, -2, -1, -1, 0, 1]);
+        assert_eq!(counts(Rounding::Truncate), [-1, -1, -1, 0, 0, 1]);
+        assert_eq!(counts(Rounding::Nearest), [-2, -1, -1, 0, 1, 2]);
+    }
+
+    #[test]
+    fn the_cards_left_are_not_off_by_one() {
+        assert_eq!([103, 104, 105].map(|unseen| count(system(HI_LO), 6, unseen)), [3, 3, 2]);
+        assert_eq!([103, 104, 105].map(|unseen| count(system(HI_LO), -6, unseen)), [-4, -3, -3]);
+    }
+
+    #[test]
+    fn decks_are_estimated_to_the_nearest_and_never_as_none() {
+        let counts = |deck_estimate| {
+            [3, 38, 39, 77, 78]
+                .map(|unseen| count(System { deck_estimate, ..system(HI_LO) }, 12, unseen))
+        };
+        assert_eq!(counts(DeckEstimate::Half), [24, 24, 12, 8, 8]);
+        assert_eq!(counts(DeckEstimate::Whole), [12, 12, 12, 12, 6]);
+    }
+
+    #[test]
+    fn an_unbalanced_system_goes_by_its_running_count() {
+        for (decks, start) in [(1, 0), (6, -20), (8, -28)] {
+            let pack = Pack::decks(decks);
+            let counter = Counter::new(&system(KO), &pack);
+            assert_eq!(counter.count(&pack.counts()), start);
+            assert_eq!(counter.count(&[1, 0, 0, 0, 0, 0, 0, 0, 0, 2]), 7);
+        }
+    }
+
+    #[test]
+    fn fractional_tags_are_counted_exactly_or_refused() {
+        assert_eq!(system(HALVES).tags.steps, [-2, 1, 2, 2, 3, 2, 1, 0, -1, -2]);
+        assert_eq!(system(HALVES).tags.points(), HALVES);
+        assert_eq!(Tags::new([0.123; RANKS]), None);
+        assert_eq!(Tags::new([128.0; RANKS]), None);
+    }
+
+    proptest! {
+        #![proptest_config(seeded_cases(20_000))]
+
+        #[test]
+        fn the_conversion_equals_exact_division(
+            running in prop_oneof![-300..300_i16, any::<i16>()],
+            unseen in prop_oneof![1..500_u32, 1..=20_801_u32],
+            steps_per_point in select(&[1_u8, 2, 3, 100]),
+            rounding in select(&[Rounding::Floor, Rounding::Truncate, Rounding::Nearest]),
+        ) {
+            let tags = Tags { steps_per_point, ..system(HI_LO).tags };
+            let (above, below) = (i64::from(running) * 52, i64::from(unseen) * i64::from(steps_per_point));
+            let exact = match rounding {
+                Rounding::Floor => above.div_euclid(below),
+                Rounding::Truncate => above / below,
+                Rounding::Nearest => (2 * above + below).div_euclid(2 * below),
+            };
+            let system = System { tags, rounding, deck_estimate: DeckEstimate::Exact };
+            prop_assert_eq!(i64::from(count(system, running, unseen)), exact.clamp(-120, 120));
+        }
+    }
+}

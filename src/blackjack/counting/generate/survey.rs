@@ -1,0 +1,162 @@
+//! Plays shoes, and compares the alternatives at each decision.
+
+use std::collections::BTreeMap;
+
+use crate::blackjack::count::Count;
+use crate::blackjack::counting::removal::insurance_value;
+use crate::blackjack::indices::{OFFERS, Question, first_offer};
+use crate::blackjack::kernel::{Explorer, Observer};
+use crate::blackjack::round::Decision;
+use crate::blackjack::shoe::Shoe;
+use crate::blackjack::strategy::Action;
+use crate::engine::{Backend, Block};
+
+/// Shoes are dealt to this many independent batches in turn.
+pub(super) const BATCHES: usize = 16;
+
+/// Actions that are further apart than this off the top, in bets, are not compared.
+const WIDEST_GAP: f64 = 0.3;
+
+/// No simulation gets this far, so a survey never shares cards with one.
+const FIRST_BLOCK: u64 = 1 << 63;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Samples {
+    pub number: f64,
+    pub sum: f64,
+}
+
+pub(super) type ByCount = BTreeMap<Count, [Samples; BATCHES]>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Aim {
+    /// How much better each offer is than refusing it, by the count at the decision.
+    Advantages,
+    /// How much better each index play is than the basic strategy, by the count at the bet.
+    Gains,
+}
+
+pub(super) struct Survey {
+    pub rounds: u64,
+    by_question: Vec<ByCount>,
+}
+
+impl Survey {
+    /// Each `number` has its own shoes. The config's seed plays no part.
+    pub fn run(explorer: &Explorer, aim: Aim, number: u64, rounds: u32) -> Self {
+        let survey = Self { rounds: 0, by_question: vec![ByCount::new(); Question::COUNT] };
+        let mut surveyor =
+            Surveyor { explorer, aim, survey, batch: 0, bet_count: 0, has_split: false };
+        let block = Block::new(0, FIRST_BLOCK + number, Backend::SCALAR);
+        let mut shoes = 0;
+        while surveyor.survey.rounds < rounds.into() {
+            for batch in 0..BATCHES {
+                surveyor.batch = batch;
+                explorer.simulator.play_plain_shoe(block.generator(shoes), &mut surveyor);
+                shoes += 1;
+            }
+        }
+        surveyor.survey
+    }
+
+    pub fn of(&self, question: Question) -> &ByCount {
+        &self.by_question[question.number()]
+    }
+}
+
+struct Surveyor<'a> {
+    explorer: &'a Explorer,
+    aim: Aim,
+    survey: Survey,
+    batch: usize,
+    bet_count: Count,
+    /// The hands of a split are left out. They are few, and go by the same indices.
+    has_split: bool,
+}
+
+impl Surveyor<'_> {
+    fn note(&mut self, question: Question, count: Count, value: f64) {
+        let samples =
+            &mut self.survey.by_question[question.number()].entry(count).or_default()[self.batch];
+        samples.number += 1.0;
+        samples.sum += value;
+    }
+
+    fn question(&self, decision: Decision, offer: usize) -> Question {
+        let game = self.explorer.game();
+        game.indices.question(decision, offer, |options| {
+            game.basic_action(Decision { options, ..decision })
+        })
+    }
+
+    /// Goes through the questions that the player asks himself, up to the offer that he takes.
+    fn compare_offers(&mut self, shoe: &Shoe, count: Count, decision: Decision, taken: Action) {
+        let explorer = self.explorer;
+        let mut values = [None; Action::ALL.len()];
+        let mut value = |action: Action| {
+            *values[action as usize].get_or_insert_with(|| explorer.value(shoe, decision, action))
+        };
+        let mut left = decision;
+        for (place, offer) in
+            OFFERS.into_iter().enumerate().filter(|&(_, offer)| decision.options.has_choice(offer))
+        {
+            let asked = left;
+            left.options = left.options.without(offer);
+            let refusal = match offer {
+                Action::Stand => Action::Hit,
+                _ if offer == taken => explorer.game().action(left, |index| count >= index),
+                _ => taken,
+            };
+            let gap =
+                explorer.usual_value(decision, offer) - explorer.usual_value(decision, refusal);
+            if gap.abs() <= WIDEST_GAP {
+                self.note(self.question(asked, place), count, value(offer) - value(refusal));
+            }
+            if offer == taken {
+                return;
+            }
+        }
+    }
+
+    fn compare_with_basic(&mut self, shoe: &Shoe, mut decision: Decision, taken: Action) {
+        let basic = self.explorer.game().basic_action(decision);
+        if taken != basic {
+            let gain = self.explorer.value(shoe, decision, taken)
+                - self.explorer.value(shoe, decision, basic);
+            let offer = first_offer(taken, basic);
+            OFFERS[..offer]
+                .iter()
+                .for_each(|&refused| decision.options = decision.options.without(refused));
+            self.note(self.question(decision, offer), self.bet_count, gain);
+        }
+    }
+}
+
+impl Observer for Surveyor<'_> {
+    fn bet(&mut self, count: Count) {
+        self.survey.rounds += 1;
+        (self.bet_count, self.has_split) = (count, false);
+    }
+
+    fn insurance(&mut self, shoe: &Shoe, count: Count) {
+        // An empty shoe is about to be refilled with cards that no count follows.
+        let Some(value) = Some(insurance_value(shoe.left())).filter(|value| value.is_finite())
+        else {
+            return;
+        };
+        if self.aim == Aim::Advantages {
+            self.note(Question::Insurance, count, value);
+        } else if self.explorer.game().indices.insures(|index| count >= index) {
+            self.note(Question::Insurance, self.bet_count, value);
+        }
+    }
+
+    fn decision(&mut self, shoe: &Shoe, count: Count, decision: Decision, taken: Action) {
+        match self.aim {
+            _ if self.has_split => {}
+            Aim::Advantages => self.compare_offers(shoe, count, decision, taken),
+            Aim::Gains => self.compare_with_basic(shoe, decision, taken),
+        }
+        self.has_split |= taken == Action::Split;
+    }
+}

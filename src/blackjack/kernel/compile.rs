@@ -1,0 +1,271 @@
+//! Compiles a game to an automaton, by trying every card at every point of a round.
+//!
+//! Every decision and payoff comes from [`Game`] and its rules, so each rule and strategy runs at
+//! the same speed.
+
+use rustc_hash::FxHashMap;
+
+use super::automaton::{Automaton, Fork, SplitSettlement, Transition, UNSPLIT_PAYOFFS, event};
+use crate::blackjack::card::{RANKS, Rank};
+use crate::blackjack::count::Count;
+use crate::blackjack::game::Game;
+use crate::blackjack::hand::Hand;
+use crate::blackjack::round::{Decision, Move};
+use crate::blackjack::rules::{Bet, DealerResult, Ending, Payoff, Split};
+use crate::blackjack::strategy::Action;
+
+/// A point in a round, waiting for a card.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Position {
+    Start,
+    UpCard { first: Rank },
+    SecondCard { first: Rank, up: Rank },
+    HoleCard { seat: Seat },
+    PlayerCard { seat: Seat, doubling: bool },
+    DealerCard { dealer: Hand, last_bet: LastBet },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Seat {
+    hand: Hand,
+    up: Rank,
+    hole_card: Option<Rank>,
+    insured: bool,
+    split: Option<Split>,
+    finished_hands: u8,
+    any_hand_live: bool,
+}
+
+impl Seat {
+    fn new(hand: Hand, up: Rank, hole_card: Option<Rank>) -> Self {
+        Self {
+            hand,
+            up,
+            hole_card,
+            insured: false,
+            split: None,
+            finished_hands: 0,
+            any_hand_live: false,
+        }
+    }
+
+    fn dealer(self) -> Hand {
+        Hand::of([self.up].into_iter().chain(self.hole_card))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct LastBet {
+    bet: Bet,
+    insured: bool,
+    after_split: bool,
+    any_hand_live: bool,
+}
+
+/// The next position, and an event byte.
+type Step = (Position, u8);
+
+/// Plays at one count, and finds the next count at which the play might differ.
+struct Probe {
+    count: Count,
+    next_index: Option<Count>,
+}
+
+impl Probe {
+    fn reaches(&mut self, index: Count) -> bool {
+        if self.count < index {
+            self.next_index = Some(self.next_index.map_or(index, |next| next.min(index)));
+        }
+        self.count >= index
+    }
+}
+
+pub(super) struct Compiler<'a> {
+    game: &'a Game,
+    automaton: Automaton,
+    states: FxHashMap<Position, usize>,
+    /// Positions with the same transitions share a state, which keeps the table in cache.
+    distinct_states: FxHashMap<[Transition; RANKS], usize>,
+    distinct_forks: FxHashMap<Fork, Transition>,
+    split_events: Vec<u8>,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(game: &'a Game) -> Self {
+        let mut compiler = Self {
+            game,
+            automaton: Automaton::new(),
+            states: FxHashMap::from_iter([(Position::Start, Automaton::START)]),
+            distinct_states: FxHashMap::default(),
+            distinct_forks: FxHashMap::default(),
+            split_events: Vec::new(),
+        };
+        let start = compiler.transitions_from(Position::Start);
+        compiler.automaton.set_start(start);
+        compiler
+    }
+
+    /// Where an action leads, whatever the strategy says, on a hand that has not been split.
+    pub fn force(
+        &mut self,
+        hand: Hand,
+        up: Rank,
+        hole_card: Option<Rank>,
+        action: Action,
+    ) -> Transition {
+        let step = self.play(Seat::new(hand, up, hole_card), |_| action);
+        self.transition(step)
+    }
+
+    pub fn finish(self) -> Automaton {
+        self.automaton
+    }
+
+    fn transitions_from(&mut self, position: Position) -> [Transition; RANKS] {
+        Rank::ALL.map(|card| self.branches_from(Count::MIN, position, card))
+    }
+
+    /// What a card leads to, at counts from `count` up.
+    fn branches_from(&mut self, count: Count, position: Position, card: Rank) -> Transition {
+        let mut probe = Probe { count, next_index: None };
+        let step = self.deal(position, card, &mut probe);
+        let below = self.transition(step);
+        let Some(index) = probe.next_index else { return below };
+        let from_index = self.branches_from(index, position, card);
+        if below == from_index {
+            return below;
+        }
+        let hole_card = match position {
+            Position::HoleCard { .. } => Some(card),
+            Position::PlayerCard { seat, .. } => seat.hole_card,
+            _ => None,
+        };
+        let fork = Fork { index, hole_card, branches: [below, from_index] };
+        *self.distinct_forks.entry(fork).or_insert_with(|| self.automaton.add_fork(fork))
+    }
+
+    /// The recursion ends because no position comes twice in a round.
+    fn transition(&mut self, (position, event): Step) -> Transition {
+        if let Some(&state) = self.states.get(&position) {
+            return Transition::new(state, event);
+        }
+        let transitions = self.transitions_from(position);
+        let distinct = self.distinct_states.entry(transitions);
+        let state = *distinct.or_insert_with(|| self.automaton.add_state(transitions));
+        self.states.insert(position, state);
+        Transition::new(state, event)
+    }
+
+    fn deal(&mut self, position: Position, card: Rank, probe: &mut Probe) -> Step {
+        let game = self.game;
+        let seat = match position {
+            Position::Start => return (Position::UpCard { first: card }, 0),
+            Position::UpCard { first } => return (Position::SecondCard { first, up: card }, 0),
+            Position::SecondCard { first, up } => {
+                let insured = up == Rank::ACE && game.indices.insures(|index| probe.reaches(index));
+                let seat = Seat { insured, ..Seat::new(Hand::of([first, card]), up, None) };
+                if game.rules.dealer_peeks(up) {
+                    return (Position::HoleCard { seat }, 0);
+                }
+                seat
+            }
+            Position::HoleCard { seat } => Seat { hole_card: Some(card), ..seat },
+            Position::PlayerCard { seat, doubling: true } => {
+                return self.finish_hand(seat, Ending::standing(seat.hand.with(card)), true);
+            }
+            Position::PlayerCard { seat, doubling: false } => {
+                Seat { hand: seat.hand.with(card), ..seat }
+            }
+            Position::DealerCard { dealer, last_bet } => {
+                return self.play_dealer(dealer.with(card), last_bet);
+            }
+        };
+        self.play(seat, |decision| game.action(decision, |index| probe.reaches(index)))
+    }
+
+    fn play(&mut self, seat: Seat, choose: impl FnOnce(Decision) -> Action) -> Step {
+        let Game { rules, strategy, .. } = self.game;
+        if seat.dealer().is_two_card_21() {
+            return self.finish_hand(
+                seat,
+                rules.unplayed_ending(seat.hand, seat.up, choose),
+                false,
+            );
+        }
+        let draw = |seat, doubling| Position::PlayerCard { seat, doubling };
+        match rules.next_move(seat.hand, seat.up, seat.split, choose) {
+            Move::Hit => {
+                (draw(Seat { hand: strategy.outline(rules, seat.hand), ..seat }, false), 0)
+            }
+            Move::Double => (draw(Seat { hand: seat.hand.outline(2), ..seat }, true), 0),
+            Move::Split(split) => {
+                // Insurance waits for the dealer as a hand of the split does, outside the state.
+                let insurance = |result| Payoff::Halves(0).insured(result).halves();
+                let event = seat.insured.then(|| self.waiting_event(insurance));
+                let hand = Hand::of([split.rank]);
+                (
+                    draw(Seat { hand, split: Some(split), insured: false, ..seat }, false),
+                    event.unwrap_or(0),
+                )
+            }
+            Move::End(ending) => self.finish_hand(seat, ending, false),
+        }
+    }
+
+    fn finish_hand(&mut self, seat: Seat, ending: Ending, doubled: bool) -> Step {
+        let rules = self.game.rules;
+        let bet = Bet { ending, doubled, original: seat.finished_hands == 0 };
+        let any_hand_live = seat.any_hand_live || ending.is_live();
+        let finished_hands = seat.finished_hands + 1;
+        match seat.split {
+            Some(split) if finished_hands < split.hands => {
+                let seat =
+                    Seat { hand: Hand::of([split.rank]), finished_hands, any_hand_live, ..seat };
+                let event = self.waiting_event(|result| rules.payoff(bet, result).halves());
+                (Position::PlayerCard { seat, doubling: false }, event)
+            }
+            split => self.play_dealer(
+                seat.dealer(),
+                LastBet { bet, insured: seat.insured, after_split: split.is_some(), any_hand_live },
+            ),
+        }
+    }
+
+    fn play_dealer(&mut self, dealer: Hand, last_bet: LastBet) -> Step {
+        let LastBet { bet, insured, after_split, any_hand_live } = last_bet;
+        if self.game.rules.dealer_draws(dealer, any_hand_live) {
+            let event = if after_split { event::DEALER_AFTER_SPLIT } else { 0 };
+            return (Position::DealerCard { dealer: dealer.outline(2), last_bet }, event);
+        }
+        let result = DealerResult::of(dealer);
+        let payoff = self.game.rules.payoff(bet, result);
+        let payoff = if insured { payoff.insured(result) } else { payoff };
+        let event = if after_split {
+            let (halves, dealer) = ([payoff.halves(); 8], Some(result.index() as u8));
+            self.split_event(SplitSettlement { halves, dealer })
+        } else {
+            let index = UNSPLIT_PAYOFFS.iter().position(|&listed| listed == payoff);
+            event::ENDS_ROUND | index.expect("every payoff of one hand is listed") as u8
+        };
+        (Position::Start, event)
+    }
+
+    /// The event of a bet that is settled once the dealer has played.
+    fn waiting_event(&mut self, halves: impl Fn(DealerResult) -> i8) -> u8 {
+        self.split_event(SplitSettlement { halves: DealerResult::ALL.map(halves), dealer: None })
+    }
+
+    fn split_event(&mut self, settlement: SplitSettlement) -> u8 {
+        let known = |&&event: &&u8| self.automaton.settlement(event) == settlement;
+        if let Some(&event) = self.split_events.iter().find(known) {
+            return event;
+        }
+        let kind = event::SPLIT | if settlement.dealer.is_some() { event::ENDS_ROUND } else { 0 };
+        let index = self.split_events.iter().filter(|&event| event & !event::INDEX == kind).count();
+        assert!(index <= event::INDEX.into(), "there are about 40 settlements of each kind");
+        let event = kind | index as u8;
+        self.automaton.set_settlement(event, settlement);
+        self.split_events.push(event);
+        event
+    }
+}

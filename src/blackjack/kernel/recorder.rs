@@ -1,0 +1,274 @@
+//! Plays 64 shoes side by side, and reports each round with its count and its luck.
+//!
+//! All lanes take one step together. Those whose card forks on the count, or settles something,
+//! are then picked out by bit masks and seen to one by one.
+
+use super::automaton::{Automaton, SplitHands, Transition, UNSPLIT_PAYOFFS, event};
+use super::control::{Control, Draw, ONE_RANK, RankRow, WIDTH};
+use super::{Round, Simulator};
+use crate::blackjack::count::{Count, Counter};
+use crate::blackjack::rules::Payoff;
+use crate::blackjack::shoe::Shuffle;
+use crate::engine::{LANES, Portable, Row};
+
+/// One lane's cards, and the luck of its round so far.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub(super) struct LaneLuck {
+    pub left: RankRow,
+    /// By pairs of ranks.
+    pub sums: [i32; WIDTH / 2],
+}
+
+impl LaneLuck {
+    #[inline(always)]
+    fn take(&mut self) -> i32 {
+        std::mem::take(&mut self.sums)[..5].iter().copied().fold(0, i32::wrapping_add)
+    }
+}
+
+/// The steps that an instruction set may do its own way.
+pub(super) trait RecorderLanes: Copy {
+    /// Moves each lane on by one card.
+    fn step(
+        self,
+        automaton: &Automaton,
+        cards: &Row<u16>,
+        last: &mut Row<u32>,
+        events: &mut Row<u8>,
+    );
+
+    /// A bit for each lane whose event has this value in the bits of `mask`.
+    fn lanes_with(self, events: &Row<u8>, mask: u8, value: u8) -> u64;
+
+    fn add_tags(self, tags: &[i8; WIDTH], cards: &Row<u16>, running_counts: &mut Row<u16>);
+
+    /// Adds the luck of each lane's card, and takes the card from the lane if `DEPLETE`.
+    fn add_luck<const DEPLETE: bool>(
+        self,
+        control: &Control,
+        draw: &Draw,
+        cards: &Row<u16>,
+        last: &Row<u32>,
+        lanes: &mut [LaneLuck; LANES],
+    );
+}
+
+/// The numbers of the bits that are set.
+#[inline(always)]
+pub(super) fn each_lane(mut lanes: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (lanes != 0).then_some(lanes.trailing_zeros() as usize % LANES);
+        lanes &= lanes.wrapping_sub(1);
+        lane
+    })
+}
+
+pub(super) struct Recorder<'a, L> {
+    lanes: L,
+    simulator: &'a Simulator,
+    tags: [i8; WIDTH],
+    dealt: usize,
+    /// A bit for each lane whose shoe is not yet due for a shuffle.
+    pub playing: u64,
+    rounds: [u32; LANES],
+    last: Row<u32>,
+    events: Row<u8>,
+    /// Of all cards but the burnt ones. The bits are those of an `i16`.
+    running_counts: Row<u16>,
+    /// At the start of the round.
+    counts: [Count; LANES],
+    split_hands: [SplitHands; LANES],
+    luck: [LaneLuck; LANES],
+}
+
+impl<'a, L: RecorderLanes> Recorder<'a, L> {
+    #[inline(always)]
+    pub fn new(lanes: L, simulator: &'a Simulator) -> Self {
+        let (pack, counter) = (simulator.dealing.pack.counts(), simulator.counter.as_ref());
+        let tag = |rank: usize| counter.and_then(|counter| counter.tags.steps.get(rank).copied());
+        Self {
+            lanes,
+            simulator,
+            tags: std::array::from_fn(|rank| tag(rank).unwrap_or(0)),
+            dealt: 0,
+            playing: u64::MAX,
+            rounds: [0; LANES],
+            last: Row::splat(0),
+            events: Row::splat(0),
+            running_counts: Row::splat(
+                counter.map_or(0, |counter| counter.tags.running_count(&pack)) as u16,
+            ),
+            counts: [counter.map_or(0, |counter| counter.count(&pack)); LANES],
+            split_hands: [SplitHands::default(); LANES],
+            luck: [LaneLuck { left: RankRow::of_cards(&pack), ..LaneLuck::default() }; LANES],
+        }
+    }
+
+    #[inline(always)]
+    pub fn burn(&mut self, cards: &Row<u16>) {
+        self.luck
+            .iter_mut()
+            .zip(cards.0)
+            .for_each(|(lane, card)| lane.left.0[usize::from(card)] -= 1);
+        self.dealt += 1;
+    }
+
+    /// Plays one card in each lane.
+    #[inline(always)]
+    pub fn play(&mut self, cards: &Row<u16>, record: &mut impl FnMut(usize, Round)) {
+        let Simulator { automaton, counter, control, dealing, .. } = self.simulator;
+        if let Some(control) = control {
+            self.add_luck(control, cards);
+        }
+        self.dealt += 1;
+        self.lanes.step(automaton, cards, &mut self.last, &mut self.events);
+        let unseen = (dealing.pack.size() + dealing.burn_cards) as usize;
+        let counter = counter.as_ref().map(|counter| (counter, unseen - self.dealt));
+        if let Some((counter, unseen)) = counter {
+            self.lanes.add_tags(&self.tags, cards, &mut self.running_counts);
+            self.resolve_forks(counter, unseen);
+        }
+
+        let conversion = counter.map(|(counter, unseen)| *counter.conversion(unseen));
+        let kind = event::ENDS_ROUND | event::SPLIT;
+        let unsplit = self.playing & self.lanes.lanes_with(&self.events, kind, event::ENDS_ROUND);
+        let split = self.playing & self.lanes.lanes_with(&self.events, event::SPLIT, event::SPLIT);
+        let mut end_round = {
+            #[inline(always)]
+            |lane: usize, payoff: Payoff| {
+                record(
+                    lane,
+                    Round { count: self.counts[lane], payoff, luck: self.luck[lane].take() },
+                );
+                if let Some(conversion) = &conversion {
+                    self.counts[lane] = conversion.count(self.running_counts.0[lane] as i16);
+                }
+            }
+        };
+        let mut ended = unsplit;
+        for lane in each_lane(unsplit) {
+            end_round(lane, UNSPLIT_PAYOFFS[usize::from(self.events.0[lane] & event::INDEX)]);
+        }
+        for lane in each_lane(split) {
+            if let Some(payoff) =
+                self.split_hands[lane].settle(automaton.settlement(self.events.0[lane]))
+            {
+                end_round(lane, payoff);
+                ended |= 1 << lane;
+            }
+        }
+        self.retire(ended);
+    }
+
+    #[inline(always)]
+    fn add_luck(&mut self, control: &Control, cards: &Row<u16>) {
+        let pack = &self.simulator.dealing.pack;
+        let gone = if pack.is_finite() { self.dealt as u32 } else { 0 };
+        let draw = control.draw(self.dealt, pack.size() - gone);
+        for lane in
+            each_lane(self.lanes.lanes_with(&self.events, u8::MAX, event::DEALER_AFTER_SPLIT))
+        {
+            let LaneLuck { left, sums } = &mut self.luck[lane];
+            let (state, surprise) =
+                (Transition(self.last.0[lane]).state(), draw.surprise(cards.0[lane].into(), left));
+            sums[0] = sums[0].wrapping_add(control.luck_of_split(
+                state,
+                self.split_hands[lane],
+                &surprise,
+            ));
+        }
+        if pack.is_finite() {
+            self.lanes.add_luck::<true>(control, &draw, cards, &self.last, &mut self.luck);
+        } else {
+            self.lanes.add_luck::<false>(control, &draw, cards, &self.last, &mut self.luck);
+        }
+    }
+
+    #[inline(always)]
+    fn resolve_forks(&mut self, counter: &Counter, unseen: usize) {
+        for lane in each_lane(self.lanes.lanes_with(&self.events, u8::MAX, event::FORK)) {
+            let running = self.running_counts.0[lane] as i16;
+            let next =
+                self.simulator.automaton.resolve(Transition(self.last.0[lane]), |hole_card| {
+                    let hidden = hole_card.map_or(0, |card| counter.tags.of(card));
+                    counter
+                        .conversion(unseen + usize::from(hole_card.is_some()))
+                        .count(running - hidden)
+                });
+            (self.last.0[lane], self.events.0[lane]) = (next.0, next.event());
+        }
+    }
+
+    #[inline(always)]
+    fn retire(&mut self, ended: u64) {
+        let dealing = &self.simulator.dealing;
+        let cut = match dealing.shuffle {
+            Shuffle::AfterCards(cut) => cut,
+            Shuffle::AfterRounds(limit) => {
+                for lane in each_lane(ended) {
+                    self.rounds[lane] += 1;
+                    self.playing &= !(u64::from(self.rounds[lane] == limit) << lane);
+                }
+                if dealing.pack.is_finite() { dealing.pack.size() } else { u32::MAX }
+            }
+        };
+        if self.dealt >= cut as usize {
+            self.playing &= !ended;
+        }
+    }
+}
+
+impl RecorderLanes for Portable {
+    fn step(
+        self,
+        automaton: &Automaton,
+        cards: &Row<u16>,
+        last: &mut Row<u32>,
+        events: &mut Row<u8>,
+    ) {
+        for ((last, card), event) in last.0.iter_mut().zip(cards.0).zip(&mut events.0) {
+            *last = automaton.transitions()[Transition(*last).state() + usize::from(card)];
+            *event = *last as u8;
+        }
+    }
+
+    #[inline(always)]
+    fn lanes_with(self, events: &Row<u8>, mask: u8, value: u8) -> u64 {
+        /// Moves the lowest bit of each byte into the top byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let hits = events.0.map(|event| u8::from(event & mask == value));
+        let words = hits.as_chunks::<8>().0.iter().map(|&bytes| u64::from_le_bytes(bytes));
+        words.zip(0..).fold(0, |lanes, (word, place)| {
+            lanes | (word.wrapping_mul(GATHER) >> 56) << (8 * place)
+        })
+    }
+
+    fn add_tags(self, tags: &[i8; WIDTH], cards: &Row<u16>, running_counts: &mut Row<u16>) {
+        for (running, card) in running_counts.0.iter_mut().zip(cards.0) {
+            *running = running.wrapping_add_signed(tags[usize::from(card) % WIDTH].into());
+        }
+    }
+
+    fn add_luck<const DEPLETE: bool>(
+        self,
+        control: &Control,
+        draw: &Draw,
+        cards: &Row<u16>,
+        last: &Row<u32>,
+        lanes: &mut [LaneLuck; LANES],
+    ) {
+        for ((lane, card), last) in lanes.iter_mut().zip(cards.0).zip(last.0) {
+            let own = control.worths(Transition(last).state());
+            let worths =
+                std::array::from_fn(|rank| own[rank].wrapping_add(draw.later_rounds.0[rank]));
+            let luck = super::control::luck(&worths, &draw.surprise(card.into(), &lane.left));
+            lane.sums[0] = lane.sums[0].wrapping_add(luck);
+            if DEPLETE {
+                let drawn = ONE_RANK[usize::from(card) % WIDTH].0;
+                lane.left.0 =
+                    std::array::from_fn(|rank| lane.left.0[rank].wrapping_add(drawn[rank]));
+            }
+        }
+    }
+}
