@@ -58,6 +58,17 @@ impl Tags {
         self.steps.iter().zip(cards).map(|(&tag, &count)| i32::from(tag) * count as i32).sum()
     }
 
+    fn mean_and_deviation(&self, cards: &Counts) -> (f64, f64) {
+        let size = f64::from(cards.iter().sum::<u32>());
+        let squares = self
+            .steps
+            .iter()
+            .zip(cards)
+            .map(|(&tag, &count)| f64::from(tag) * f64::from(tag) * f64::from(count));
+        let mean = f64::from(self.sum(cards)) / size;
+        (mean, (squares.sum::<f64>() / size - mean * mean).sqrt())
+    }
+
     pub fn are_whole(&self) -> bool {
         self.steps_per_point == 1
     }
@@ -142,9 +153,14 @@ impl Conversion {
     #[inline(always)]
     pub fn count(&self, running: i16) -> Count {
         let scaled = i64::from(running) * self.factor + self.addends[usize::from(running < 0)];
-        (scaled >> Self::FRACTION_BITS).clamp((-HIGHEST_COUNT).into(), HIGHEST_COUNT.into())
-            as Count
+        let count = scaled >> Self::FRACTION_BITS;
+        if count.unsigned_abs() <= HIGHEST_COUNT as u64 { count as Count } else { highest(count) }
     }
+}
+
+#[cold]
+fn highest(count: i64) -> Count {
+    count.signum() as Count * HIGHEST_COUNT
 }
 
 /// A system, ready for one pack.
@@ -170,15 +186,47 @@ impl Counter {
         self.conversion(unseen.iter().sum::<u32>() as usize).count(self.tags.running_count(unseen))
     }
 
-    /// The count half-way through the pack, when the tags are one standard deviation above average.
-    pub fn high_count(&self, pack: &Pack) -> Count {
-        let (cards, sum) = (pack.counts(), f64::from(self.tags.sum(&pack.counts())));
-        let squares = Rank::ALL
-            .map(|rank| f64::from(self.tags.of(rank).pow(2)) * f64::from(cards[rank.index()]));
-        let deviation =
-            (squares.iter().sum::<f64>() - sum * sum / f64::from(pack.size())).sqrt() / 2.0;
-        let running = f64::from(self.tags.running_count(&cards)) + sum / 2.0 + deviation;
-        self.conversion(pack.size() as usize / 2).count(running as i16)
+    /// What the rest of a pack is like half-way through, when the tags that have gone are so many
+    /// standard deviations above average.
+    pub fn tilt(&self, pack: &Pack, deviations: f64) -> Tilt {
+        let (cards, size) = (pack.counts(), f64::from(pack.size()));
+        let (mean, deviation) = self.tags.mean_and_deviation(&cards);
+        let lean = deviations / size.sqrt();
+        let share = |rank: Rank| {
+            let above_mean = (f64::from(self.tags.of(rank)) - mean) / deviation;
+            // `max` also turns the NaN of tags that do not differ within the pack into a number.
+            f64::from(cards[rank.index()]) * (1.0 - lean * above_mean).max(0.1)
+        };
+        let (shares, gone) = (Rank::ALL.map(share), size / 2.0 * (mean + lean * deviation));
+        let running = f64::from(self.tags.running_count(&cards)) + gone;
+        Tilt {
+            chances: shares.map(|share| share / shares.iter().sum::<f64>()),
+            count: self.conversion(pack.size() as usize / 2).count(running as i16),
+        }
+    }
+
+    /// The `deviations` of [`Self::tilt`] that come closest to these cards.
+    pub fn deviations(&self, pack: &Pack, left: &Counts) -> f64 {
+        let (mean, deviation) = self.tags.mean_and_deviation(&pack.counts());
+        let mean_left = f64::from(self.tags.sum(left)) / f64::from(left.iter().sum::<u32>());
+        (mean - mean_left) / deviation * f64::from(pack.size()).sqrt()
+    }
+}
+
+/// A typical state of a shoe.
+#[derive(Clone, Copy)]
+pub(crate) struct Tilt {
+    pub chances: [f64; RANKS],
+    pub count: Count,
+}
+
+impl Tilt {
+    /// A fresh pack, which nobody counts.
+    pub fn none(pack: &Pack) -> Self {
+        Self {
+            chances: pack.counts().map(|cards| f64::from(cards) / f64::from(pack.size())),
+            count: 0,
+        }
     }
 }
 

@@ -12,6 +12,7 @@ mod hand;
 mod hand_graph;
 mod indices;
 mod kernel;
+mod payoff_code;
 mod round;
 mod rules;
 mod settings;

@@ -3,19 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::kernel::{LuckScale, Round};
-use super::rules::{MOST_HANDS, Payoff};
+use super::payoff_code::PayoffCode;
+use super::rules::Payoff;
 use crate::engine::{LANES, Row, Tally};
 use crate::stats::{Estimate, UnitSums};
 use crate::table::{Cell, Figures};
 
-/// The most halves of a bet that a round can win or lose: every hand doubled.
-const MOST_HALVES: usize = 4 * MOST_HANDS as usize;
-const NATURAL_ROW: usize = 2 * MOST_HALVES + 1;
-
 /// How many rounds of a block ended with each payoff, and how lucky they were, lane by lane.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct PayoffCounts {
-    rounds: [Row<u16>; NATURAL_ROW + 1],
+    rounds: [Row<u16>; PayoffCode::COUNT],
     luck: [i64; LANES],
 }
 
@@ -68,16 +65,12 @@ mod measure {
 
 impl PayoffCounts {
     pub fn new() -> Self {
-        Self { rounds: [Row::splat(0); NATURAL_ROW + 1], luck: [0; LANES] }
+        Self { rounds: [Row::splat(0); PayoffCode::COUNT], luck: [0; LANES] }
     }
 
     #[inline(always)]
-    pub fn of(&mut self, payoff: Payoff) -> &mut [u16; LANES] {
-        let row = match payoff {
-            Payoff::Halves(halves) => MOST_HALVES.wrapping_add_signed(halves.into()),
-            Payoff::Natural | Payoff::InsuredNatural => NATURAL_ROW,
-        };
-        &mut self.rounds[row].0
+    pub fn of(&mut self, payoff: PayoffCode) -> &mut [u16; LANES] {
+        &mut self.rounds[usize::from(payoff.0)].0
     }
 
     /// The round must not be insured.
@@ -90,11 +83,15 @@ impl PayoffCounts {
     /// Each lane is one independent unit: it holds whole shoes.
     pub fn tally(&self) -> RoundTally {
         let mut units = [[0; measure::COUNT]; LANES];
-        for (row, counts) in self.rounds.iter().enumerate().filter(|(_, row)| row.0 != [0; LANES]) {
-            let halves = row as i64 - MOST_HALVES as i64;
-            let each: [i64; measure::COUNT] = match row {
-                NATURAL_ROW => [1, 0, 1, 0, 0, 0, 0],
-                _ => [1, halves, 0, 0, halves * halves, (halves < 0).into(), (halves == 0).into()],
+        for (code, counts) in
+            PayoffCode::all().zip(&self.rounds).filter(|(_, row)| row.0 != [0; LANES])
+        {
+            let halves = i64::from(code.payoff().halves());
+            let each: [i64; measure::COUNT] = match code.payoff() {
+                Payoff::Halves(_) => {
+                    [1, halves, 0, 0, halves * halves, (halves < 0).into(), (halves == 0).into()]
+                }
+                _ => [1, 0, 1, 0, 0, 0, 0],
             };
             for (unit, &count) in units.iter_mut().zip(&counts.0) {
                 unit.iter_mut().zip(each).for_each(|(sum, each)| *sum += each * i64::from(count));
@@ -180,7 +177,10 @@ mod tests {
     fn figures_follow_from_the_payoffs() {
         let mut counts = PayoffCounts::new();
         let payoffs = [Payoff::Natural, Payoff::Halves(-1), Payoff::Halves(0), Payoff::Halves(-4)];
-        payoffs.into_iter().zip(0..).for_each(|(payoff, lane)| counts.of(payoff)[lane] += 1);
+        payoffs
+            .into_iter()
+            .zip(0..)
+            .for_each(|(payoff, lane)| counts.of(PayoffCode::new(payoff))[lane] += 1);
         let tally = counts.tally();
         assert_eq!(tally.work(), 4);
         let stakes = Stakes::new(1.5, None);

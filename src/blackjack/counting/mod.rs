@@ -211,7 +211,7 @@ impl Study for Counting {
         let trips = settings.trips.zip(bet.as_ref()).map(|(trips, bet)| {
             let pays = settings.table.blackjack_pays;
             trips.table(&settings.simulator(analysis), *seed, &settings.betting, |round| {
-                bet(round.count) * round.payoff.bets(pays)
+                bet(round.count) * round.payoff.payoff().bets(pays)
             })
         });
         [tables::counts(variant), tables::indices(variant, bet.as_ref()), tables::removal(variant)]

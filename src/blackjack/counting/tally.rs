@@ -4,68 +4,76 @@ use serde::{Deserialize, Serialize};
 
 use crate::blackjack::count::Count;
 use crate::blackjack::kernel::Round;
+use crate::blackjack::payoff_code::{PayoffCode, unzigzag, zigzag};
 use crate::blackjack::rules::Payoff;
 use crate::blackjack::tally::Stakes;
 use crate::engine::Tally;
 
+/// Rounds, halves, squared halves, naturals, insured naturals, and luck.
 const MEASURES: usize = 6;
 
 /// Counts are kept in the order 0, -1, 1, -2, 2..., so that sums over any range of counts line up.
 fn place(count: Count) -> usize {
-    usize::from(((count << 1) ^ (count >> 7)) as u8)
+    zigzag(count).into()
 }
 
-fn count_at(place: usize) -> Count {
-    (place >> 1) as Count ^ -((place & 1) as Count)
+/// What one round adds to each measure. Halves of a bet leave out the payout of a natural.
+fn measures(payoff: Payoff) -> [i64; MEASURES] {
+    let halves = i64::from(payoff.halves());
+    [
+        1,
+        halves,
+        halves * halves,
+        payoff.is_natural().into(),
+        (payoff == Payoff::InsuredNatural).into(),
+        0,
+    ]
 }
 
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Sums {
-    rounds: i32,
-    /// Halves of a bet won, the payout of naturals aside.
-    halves: i32,
-    squared_halves: i32,
-    naturals: i32,
-    insured_naturals: i32,
-    luck: i64,
+/// The rounds of one block, by the bits of their count.
+pub(super) struct BlockSums {
+    by_payoff: [[u32; PayoffCode::UNSPLIT]; 256],
+    luck: [i64; 256],
+    /// The few whose payoff is too large for `by_payoff`.
+    large: Vec<(Count, PayoffCode)>,
 }
-
-/// The sums of one block.
-pub(super) struct BlockSums([Sums; 256]);
 
 impl BlockSums {
     pub fn new() -> Self {
-        Self([Sums::default(); 256])
+        Self { by_payoff: [[0; PayoffCode::UNSPLIT]; 256], luck: [0; 256], large: Vec::new() }
     }
 
     #[inline(always)]
     pub fn add(&mut self, Round { count, payoff, luck }: Round) {
-        let (sums, halves) = (&mut self.0[usize::from(count as u8)], i32::from(payoff.halves()));
-        sums.rounds += 1;
-        sums.halves += halves;
-        sums.squared_halves += halves * halves;
-        sums.naturals += i32::from(payoff.is_natural());
-        sums.insured_naturals += i32::from(payoff == Payoff::InsuredNatural);
-        sums.luck += i64::from(luck);
+        let bits = usize::from(count as u8);
+        self.luck[bits] += i64::from(luck);
+        match self.by_payoff[bits].get_mut(usize::from(payoff.0)) {
+            Some(rounds) => *rounds += 1,
+            None => self.large.push((count, payoff)),
+        }
     }
 
     pub fn tally(&self) -> CountTally {
-        let at = |place: usize| &self.0[usize::from(count_at(place) as u8)];
-        let places =
-            (0..self.0.len()).rposition(|place| at(place).rounds > 0).map_or(0, |last| last + 1);
-        let measures = |sums: &Sums| -> [i64; MEASURES] {
-            let Sums { rounds, halves, squared_halves, naturals, insured_naturals, luck } = *sums;
-            [
-                rounds.into(),
-                halves.into(),
-                squared_halves.into(),
-                naturals.into(),
-                insured_naturals.into(),
-                luck,
-            ]
+        let mut sums: Vec<[i64; MEASURES]> = Vec::new();
+        let mut add = |count: Count, code: PayoffCode, rounds: u32| {
+            sums.resize(sums.len().max(place(count) + 1), [0; MEASURES]);
+            for (sum, each) in sums[place(count)].iter_mut().zip(measures(code.payoff())) {
+                *sum += each * i64::from(rounds);
+            }
         };
-        CountTally((0..places).map(at).flat_map(measures).collect())
+        for (bits, row) in self
+            .by_payoff
+            .iter()
+            .enumerate()
+            .filter(|(_, row)| row.iter().fold(0, |any, rounds| any | rounds) != 0)
+        {
+            PayoffCode::all().zip(row).for_each(|(code, &rounds)| add(bits as Count, code, rounds));
+        }
+        self.large.iter().for_each(|&(count, code)| add(count, code, 1));
+        for (place, [.., luck]) in sums.iter_mut().enumerate() {
+            *luck = self.luck[usize::from(unzigzag(place as u8) as u8)];
+        }
+        CountTally(sums.into_flattened())
     }
 }
 
@@ -129,11 +137,13 @@ mod tests {
     fn rounds_are_summed_under_their_counts() {
         let tally_of = |rounds: &[(Count, Payoff)]| {
             let mut sums = BlockSums::new();
-            rounds.iter().for_each(|&(count, payoff)| sums.add(Round { count, payoff, luck: 4 }));
+            rounds.iter().for_each(|&(count, payoff)| {
+                sums.add(Round { count, payoff: PayoffCode::new(payoff), luck: 4 })
+            });
             sums.tally()
         };
         let mut tally = tally_of(&[(1, Payoff::Natural), (1, Payoff::Halves(-3))]);
-        tally.merge(&tally_of(&[(-120, Payoff::Halves(4)), (1, Payoff::InsuredNatural)]));
+        tally.merge(&tally_of(&[(-120, Payoff::Halves(34)), (1, Payoff::InsuredNatural)]));
         assert_eq!(tally.work(), 4);
 
         let yields = yields(&tally.headline_sums(), Stakes { blackjack_pays: 1.5, luck: 0.125 });
@@ -144,7 +154,7 @@ mod tests {
             .collect();
         assert_eq!(
             seen,
-            [(-120, 1.0, 2.0 - 0.5, 4.0), (1, 3.0, 1.5 - 1.5 + 1.0 - 1.5, 2.25 + 2.25 + 1.0)]
+            [(-120, 1.0, 17.0 - 0.5, 289.0), (1, 3.0, 1.5 - 1.5 + 1.0 - 1.5, 2.25 + 2.25 + 1.0)]
         );
     }
 }

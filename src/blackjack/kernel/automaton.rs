@@ -6,6 +6,7 @@
 
 use crate::blackjack::card::{RANKS, Rank};
 use crate::blackjack::count::Count;
+use crate::blackjack::payoff_code::PayoffCode;
 use crate::blackjack::rules::Payoff;
 
 /// A transition holds the next state, shifted by this, and an event byte.
@@ -19,27 +20,9 @@ pub(super) mod event {
 
     pub const ENDS_ROUND: u8 = 0x40;
     pub const SPLIT: u8 = 0x80;
-    /// With either bit above, an index into `UNSPLIT_PAYOFFS` or the split settlements.
+    /// With `SPLIT`, the number of a settlement. With `ENDS_ROUND` alone, a payoff code.
     pub const INDEX: u8 = 0x3f;
 }
-
-/// Every way in which a round without a split can end.
-pub(super) const UNSPLIT_PAYOFFS: [Payoff; 12] = [
-    Payoff::Halves(-4),
-    Payoff::Halves(-2),
-    Payoff::Halves(-1),
-    Payoff::Halves(0),
-    Payoff::Halves(2),
-    Payoff::Halves(4),
-    Payoff::Natural,
-    Payoff::Halves(-5),
-    Payoff::Halves(-3),
-    Payoff::Halves(1),
-    Payoff::Halves(3),
-    Payoff::InsuredNatural,
-];
-/// How many of those, from the first, need no insurance.
-pub(super) const UNINSURED_PAYOFFS: usize = 7;
 
 /// A state is the offset of its ten transitions in the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,8 +49,8 @@ impl Transition {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Fork {
     pub index: Count,
-    /// Dealt already, but not seen.
-    pub hole_card: Option<Rank>,
+    /// The index of the rank that has been dealt but not seen, or `RANKS` if none has.
+    pub hole_card: u8,
     /// Below the index, and from it up. The second may be another fork.
     pub branches: [Transition; 2],
 }
@@ -148,16 +131,16 @@ impl Automaton {
         Transition(self.transitions[state + card.index()])
     }
 
-    /// Follows any forks. `count` is given the hole card that the player cannot see.
+    /// Follows any forks, each by the count that the player has there.
     #[inline(always)]
     pub fn resolve(
         &self,
         mut transition: Transition,
-        count: impl Fn(Option<Rank>) -> Count,
+        count: impl Fn(&Fork) -> Count,
     ) -> Transition {
         while transition.event() == event::FORK {
             let fork = &self.forks[transition.state()];
-            transition = fork.branches[usize::from(count(fork.hole_card) >= fork.index)];
+            transition = fork.branches[usize::from(count(fork) >= fork.index)];
         }
         transition
     }
@@ -173,6 +156,6 @@ impl Automaton {
         if event & event::SPLIT != 0 {
             return split_hands.settle(self.settlement(event));
         }
-        (event & event::ENDS_ROUND != 0).then(|| UNSPLIT_PAYOFFS[usize::from(event & event::INDEX)])
+        (event & event::ENDS_ROUND != 0).then(|| PayoffCode(event & event::INDEX).payoff())
     }
 }

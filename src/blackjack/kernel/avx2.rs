@@ -3,8 +3,8 @@
 
 use std::arch::x86_64::*;
 
-use super::automaton::{Automaton, EVENT_BITS, Transition};
-use super::control::{Control, Draw, ONE_RANK, WIDTH};
+use super::automaton::{Automaton, EVENT_BITS, SplitHands};
+use super::control::{Control, Draw, ONE_RANK, RankRow, WIDTH};
 use super::dealer::{CumulativeCounts, DealerLanes};
 use super::recorder::{LaneLuck, RecorderLanes};
 use crate::blackjack::card::RANKS;
@@ -132,6 +132,12 @@ impl RecorderLanes for Avx2 {
     }
 
     #[inline(always)]
+    fn worths_to_split(self, dealer_worths: &[RankRow; 8], hands: SplitHands) -> RankRow {
+        // SAFETY: `self` proves AVX2.
+        unsafe { worths_to_split(self, dealer_worths, hands) }
+    }
+
+    #[inline(always)]
     fn add_luck<const DEPLETE: bool>(
         self,
         control: &Control,
@@ -200,6 +206,20 @@ fn add_tags(cpu: Avx2, tags: &[i8; WIDTH], cards: &Row<u16>, running_counts: &mu
     }
 }
 
+#[inline]
+#[target_feature(enable = "avx2")]
+fn worths_to_split(cpu: Avx2, dealer_worths: &[RankRow; 8], hands: SplitHands) -> RankRow {
+    let (mut sum, mut worths) = (_mm256_setzero_si256(), RankRow::default());
+    for (row, halves) in dealer_worths.iter().zip(hands.0) {
+        sum = _mm256_add_epi16(
+            sum,
+            _mm256_mullo_epi16(cpu.load(&row.0, 0), _mm256_set1_epi16(halves.into())),
+        );
+    }
+    cpu.store(&mut worths.0, 0, sum);
+    worths
+}
+
 /// Here a vector holds the ranks of one lane, since each lane has its own row of worths.
 #[inline]
 #[target_feature(enable = "avx2")]
@@ -211,22 +231,53 @@ fn add_luck<const DEPLETE: bool>(
     last: &Row<u32>,
     lanes: &mut [LaneLuck; LANES],
 ) {
-    let (weight, weighted_cards) =
-        (_mm256_set1_epi16(draw.weight), _mm256_set1_epi16(draw.weighted_cards));
-    let later_rounds = cpu.load(&draw.later_rounds.0, 0);
-    for ((lane, &card), &last) in lanes.iter_mut().zip(&cards.0).zip(&last.0) {
-        let (drawn, left) =
-            (cpu.load(&ONE_RANK[usize::from(card) % WIDTH].0, 0), cpu.load(&lane.left.0, 0));
-        let surprise = _mm256_sub_epi16(
-            _mm256_and_si256(drawn, weighted_cards),
-            _mm256_mullo_epi16(left, weight),
+    let worths = control.all_worths();
+    let mut tables = [[_mm256_setzero_si256(); RANKS]; 2];
+    for (rank, one_rank) in ONE_RANK[..RANKS].iter().enumerate() {
+        tables[0][rank] = cpu.load(&one_rank.0, 0);
+        tables[1][rank] = _mm256_and_si256(tables[0][rank], _mm256_set1_epi16(draw.weighted_cards));
+    }
+    // Clamping whole vectors of offsets costs far less than checking each.
+    let (mut states, mut rows) = (Row::splat(0_u32), Row::splat(0_u16));
+    let last_state = _mm256_set1_epi32(worths[WIDTH..].len() as i32);
+    for group in 0..LANES / 8 {
+        let state = _mm256_srli_epi32::<{ EVENT_BITS as i32 }>(cpu.load(&last.0, group));
+        cpu.store(&mut states.0, group, _mm256_min_epu32(state, last_state));
+    }
+    for group in 0..LANES / 16 {
+        let card = _mm256_min_epu16(cpu.load(&cards.0, group), _mm256_set1_epi16(RANKS as i16 - 1));
+        cpu.store(
+            &mut rows.0,
+            group,
+            _mm256_mullo_epi16(card, _mm256_set1_epi16(size_of::<__m256i>() as i16)),
         );
-        let worths =
-            _mm256_add_epi16(cpu.load(control.worths(Transition(last).state()), 0), later_rounds);
-        let sums = _mm256_add_epi32(cpu.load(&lane.sums, 0), _mm256_madd_epi16(worths, surprise));
-        cpu.store(&mut lane.sums, 0, sums);
-        if DEPLETE {
-            cpu.store(&mut lane.left.0, 0, _mm256_add_epi16(left, drawn));
+    }
+
+    let (weight, later_rounds) =
+        (_mm256_set1_epi16(draw.weight), cpu.load(&draw.later_rounds.0, 0));
+    for ((lanes, states), rows) in lanes
+        .as_chunks_mut::<8>()
+        .0
+        .iter_mut()
+        .zip(states.0.as_chunks::<8>().0)
+        .zip(rows.0.as_chunks::<8>().0)
+    {
+        for ((lane, &state), &row) in lanes.iter_mut().zip(states).zip(rows) {
+            // SAFETY: `row` is the offset in bytes of one of the ten rows, and `state` was clamped
+            // so that a whole vector of worths follows it.
+            let (drawn, weighted, worths) = unsafe {
+                let [drawn, weighted] =
+                    [0, 1].map(|table| tables[table].as_ptr().byte_add(row.into()).read());
+                (drawn, weighted, _mm256_loadu_si256(worths.as_ptr().add(state as usize).cast()))
+            };
+            let left = cpu.load(&lane.left.0, 0);
+            let surprise = _mm256_sub_epi16(weighted, _mm256_mullo_epi16(left, weight));
+            let luck = _mm256_madd_epi16(_mm256_add_epi16(worths, later_rounds), surprise);
+            let sums = _mm256_add_epi32(cpu.load(&lane.sums, 0), luck);
+            cpu.store(&mut lane.sums, 0, sums);
+            if DEPLETE {
+                cpu.store(&mut lane.left.0, 0, _mm256_add_epi16(left, drawn));
+            }
         }
     }
 }

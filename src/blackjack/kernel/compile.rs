@@ -5,11 +5,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::automaton::{Automaton, Fork, SplitSettlement, Transition, UNSPLIT_PAYOFFS, event};
+use super::automaton::{Automaton, Fork, SplitSettlement, Transition, event};
 use crate::blackjack::card::{RANKS, Rank};
 use crate::blackjack::count::Count;
 use crate::blackjack::game::Game;
 use crate::blackjack::hand::Hand;
+use crate::blackjack::payoff_code::PayoffCode;
 use crate::blackjack::round::{Decision, Move};
 use crate::blackjack::rules::{Bet, DealerResult, Ending, Payoff, Split};
 use crate::blackjack::strategy::Action;
@@ -140,6 +141,7 @@ impl<'a> Compiler<'a> {
             Position::PlayerCard { seat, .. } => seat.hole_card,
             _ => None,
         };
+        let hole_card = hole_card.map_or(RANKS, Rank::index) as u8;
         let fork = Fork { index, hole_card, branches: [below, from_index] };
         *self.distinct_forks.entry(fork).or_insert_with(|| self.automaton.add_fork(fork))
     }
@@ -244,8 +246,7 @@ impl<'a> Compiler<'a> {
             let (halves, dealer) = ([payoff.halves(); 8], Some(result.index() as u8));
             self.split_event(SplitSettlement { halves, dealer })
         } else {
-            let index = UNSPLIT_PAYOFFS.iter().position(|&listed| listed == payoff);
-            event::ENDS_ROUND | index.expect("every payoff of one hand is listed") as u8
+            event::ENDS_ROUND | PayoffCode::new(payoff).0
         };
         (Position::Start, event)
     }

@@ -179,21 +179,31 @@ impl Control {
         }
     }
 
+    /// Any state's worths are followed by enough to fill a vector.
+    pub fn all_worths(&self) -> &[i16] {
+        &self.worths
+    }
+
     /// What follows the ten ranks is of no account, since no surprise has any there.
     #[inline(always)]
     pub fn worths(&self, state: usize) -> &[i16; WIDTH] {
         self.worths[state..state + WIDTH].try_into().expect("the length is right")
     }
 
-    /// The luck that the dealer's card brings to the earlier hands of a split.
+    /// For a state in which the dealer draws after a split.
     #[inline(always)]
-    pub fn luck_of_split(&self, state: usize, hands: SplitHands, surprise: &RankRow) -> i32 {
-        let mut worths = [0_i16; WIDTH];
-        for (of_result, halves) in self.dealer_worths[&state].iter().zip(hands.0) {
-            for (sum, worth) in worths.iter_mut().zip(of_result.0) {
-                *sum = sum.wrapping_add(worth.wrapping_mul(halves.into()));
-            }
-        }
-        luck(&worths, surprise)
+    pub fn dealer_worths(&self, state: usize) -> &[RankRow; 8] {
+        &self.dealer_worths[&state]
     }
+}
+
+/// What each card of the dealer's is worth to the earlier hands of a split.
+pub(super) fn worths_to_split(dealer_worths: &[RankRow; 8], hands: SplitHands) -> RankRow {
+    let of_results = |rank: usize| {
+        dealer_worths
+            .iter()
+            .zip(hands.0)
+            .map(move |(row, halves)| row.0[rank].wrapping_mul(halves.into()))
+    };
+    RankRow::new(|rank| of_results(rank).fold(0, i16::wrapping_add))
 }

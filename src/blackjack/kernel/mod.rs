@@ -32,9 +32,9 @@ use recorder::{Recorder, each_lane};
 use settle::Settler;
 use values::Values;
 
-use super::count::{Count, Counter};
+use super::count::{Count, Counter, Tilt};
 use super::game::Game;
-use super::rules::Payoff;
+use super::payoff_code::PayoffCode;
 use super::shoe::{Dealing, Shuffle};
 use super::tally::PayoffCounts;
 use crate::engine::{Block, LANES, Row, with_lanes};
@@ -49,7 +49,7 @@ const SHORTEST_RUN: usize = 4;
 pub(crate) struct Round {
     /// Before the deal. Zero if he does not count.
     pub count: Count,
-    pub payoff: Payoff,
+    pub payoff: PayoffCode,
     /// In the units of [`LuckScale`]. Zero if it is not measured.
     pub luck: i32,
 }
@@ -74,7 +74,11 @@ impl Simulator {
     /// Measures luck too, if the pack allows it.
     pub fn with_luck(mut self, blackjack_pays: f64) -> Self {
         self.control = LuckScale::new(&self.dealing.pack, blackjack_pays).map(|scale| {
-            let values = self.values(blackjack_pays);
+            // A counter's luck is measured best where his large bets are.
+            let pack = &self.dealing.pack;
+            let tilt =
+                self.counter.as_ref().map_or(Tilt::none(pack), |counter| counter.tilt(pack, 1.25));
+            let values = Values::new(&self.automaton, tilt, blackjack_pays);
             let mut control = Control::new(&values, scale);
             if self.counter.is_none() {
                 control.look_ahead(&values, &self.dealing);
@@ -82,13 +86,6 @@ impl Simulator {
             control
         });
         self
-    }
-
-    /// Index plays are valued as at a high count, since that is where the large bets are.
-    fn values(&self, blackjack_pays: f64) -> Values<'_> {
-        let pack = &self.dealing.pack;
-        let count = self.counter.as_ref().map_or(0, |counter| counter.high_count(pack));
-        Values::new(&self.automaton, pack, blackjack_pays, count)
     }
 
     pub fn is_vectorized(dealing: &Dealing) -> bool {

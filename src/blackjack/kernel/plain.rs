@@ -5,6 +5,7 @@ use super::walker::Walker;
 use super::{Round, Simulator};
 use crate::blackjack::card::Rank;
 use crate::blackjack::count::Count;
+use crate::blackjack::payoff_code::PayoffCode;
 use crate::blackjack::round::{Decision, Inputs, Recipient, Seat};
 use crate::blackjack::shoe::Shoe;
 use crate::blackjack::strategy::Action;
@@ -40,7 +41,7 @@ impl Simulator {
                 Table { simulator: self, shoe, observer, count, walker, walk_is_over: false };
             let payoff = self.game.rules.play_round(self.dealing.seats(), &mut table);
             let luck = table.walker.map_or(0, |walker| walker.luck);
-            observer.round(Round { count, payoff, luck });
+            observer.round(Round { count, payoff: PayoffCode::new(payoff), luck });
         });
     }
 

@@ -3,11 +3,12 @@
 //! All lanes take one step together. Those whose card forks on the count, or settles something,
 //! are then picked out by bit masks and seen to one by one.
 
-use super::automaton::{Automaton, SplitHands, Transition, UNSPLIT_PAYOFFS, event};
-use super::control::{Control, Draw, ONE_RANK, RankRow, WIDTH};
+use super::automaton::{Automaton, SplitHands, Transition, event};
+use super::control::{Control, Draw, ONE_RANK, RankRow, WIDTH, luck, worths_to_split};
 use super::{Round, Simulator};
+use crate::blackjack::card::RANKS;
 use crate::blackjack::count::{Count, Counter};
-use crate::blackjack::rules::Payoff;
+use crate::blackjack::payoff_code::PayoffCode;
 use crate::blackjack::shoe::Shuffle;
 use crate::engine::{LANES, Portable, Row};
 
@@ -43,6 +44,11 @@ pub(super) trait RecorderLanes: Copy {
 
     fn add_tags(self, tags: &[i8; WIDTH], cards: &Row<u16>, running_counts: &mut Row<u16>);
 
+    #[inline(always)]
+    fn worths_to_split(self, dealer_worths: &[RankRow; 8], hands: SplitHands) -> RankRow {
+        worths_to_split(dealer_worths, hands)
+    }
+
     /// Adds the luck of each lane's card, and takes the card from the lane if `DEPLETE`.
     fn add_luck<const DEPLETE: bool>(
         self,
@@ -68,6 +74,7 @@ pub(super) struct Recorder<'a, L> {
     lanes: L,
     simulator: &'a Simulator,
     tags: [i8; WIDTH],
+    pack_size: usize,
     dealt: usize,
     /// A bit for each lane whose shoe is not yet due for a shuffle.
     pub playing: u64,
@@ -91,6 +98,7 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
             lanes,
             simulator,
             tags: std::array::from_fn(|rank| tag(rank).unwrap_or(0)),
+            pack_size: simulator.dealing.pack.size() as usize,
             dealt: 0,
             playing: u64::MAX,
             rounds: [0; LANES],
@@ -123,7 +131,7 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
         }
         self.dealt += 1;
         self.lanes.step(automaton, cards, &mut self.last, &mut self.events);
-        let unseen = (dealing.pack.size() + dealing.burn_cards) as usize;
+        let unseen = self.pack_size + dealing.burn_cards as usize;
         let counter = counter.as_ref().map(|counter| (counter, unseen - self.dealt));
         if let Some((counter, unseen)) = counter {
             self.lanes.add_tags(&self.tags, cards, &mut self.running_counts);
@@ -136,11 +144,9 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
         let split = self.playing & self.lanes.lanes_with(&self.events, event::SPLIT, event::SPLIT);
         let mut end_round = {
             #[inline(always)]
-            |lane: usize, payoff: Payoff| {
-                record(
-                    lane,
-                    Round { count: self.counts[lane], payoff, luck: self.luck[lane].take() },
-                );
+            |lane: usize, payoff: PayoffCode| {
+                let luck = if control.is_some() { self.luck[lane].take() } else { 0 };
+                record(lane, Round { count: self.counts[lane], payoff, luck });
                 if let Some(conversion) = &conversion {
                     self.counts[lane] = conversion.count(self.running_counts.0[lane] as i16);
                 }
@@ -148,13 +154,13 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
         };
         let mut ended = unsplit;
         for lane in each_lane(unsplit) {
-            end_round(lane, UNSPLIT_PAYOFFS[usize::from(self.events.0[lane] & event::INDEX)]);
+            end_round(lane, PayoffCode(self.events.0[lane] % PayoffCode::UNSPLIT as u8));
         }
         for lane in each_lane(split) {
             if let Some(payoff) =
                 self.split_hands[lane].settle(automaton.settlement(self.events.0[lane]))
             {
-                end_round(lane, payoff);
+                end_round(lane, PayoffCode::new(payoff));
                 ended |= 1 << lane;
             }
         }
@@ -164,19 +170,16 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
     #[inline(always)]
     fn add_luck(&mut self, control: &Control, cards: &Row<u16>) {
         let pack = &self.simulator.dealing.pack;
-        let gone = if pack.is_finite() { self.dealt as u32 } else { 0 };
-        let draw = control.draw(self.dealt, pack.size() - gone);
+        let gone = if pack.is_finite() { self.dealt } else { 0 };
+        let draw = control.draw(self.dealt, (self.pack_size - gone) as u32);
         for lane in
             each_lane(self.lanes.lanes_with(&self.events, u8::MAX, event::DEALER_AFTER_SPLIT))
         {
             let LaneLuck { left, sums } = &mut self.luck[lane];
-            let (state, surprise) =
-                (Transition(self.last.0[lane]).state(), draw.surprise(cards.0[lane].into(), left));
-            sums[0] = sums[0].wrapping_add(control.luck_of_split(
-                state,
-                self.split_hands[lane],
-                &surprise,
-            ));
+            let dealer_worths = control.dealer_worths(Transition(self.last.0[lane]).state());
+            let worths = self.lanes.worths_to_split(dealer_worths, self.split_hands[lane]);
+            sums[0] =
+                sums[0].wrapping_add(luck(&worths.0, &draw.surprise(cards.0[lane].into(), left)));
         }
         if pack.is_finite() {
             self.lanes.add_luck::<true>(control, &draw, cards, &self.last, &mut self.luck);
@@ -187,15 +190,14 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
 
     #[inline(always)]
     fn resolve_forks(&mut self, counter: &Counter, unseen: usize) {
+        let conversions = [*counter.conversion(unseen), *counter.conversion(unseen + 1)];
         for lane in each_lane(self.lanes.lanes_with(&self.events, u8::MAX, event::FORK)) {
             let running = self.running_counts.0[lane] as i16;
-            let next =
-                self.simulator.automaton.resolve(Transition(self.last.0[lane]), |hole_card| {
-                    let hidden = hole_card.map_or(0, |card| counter.tags.of(card));
-                    counter
-                        .conversion(unseen + usize::from(hole_card.is_some()))
-                        .count(running - hidden)
-                });
+            let next = self.simulator.automaton.resolve(Transition(self.last.0[lane]), |fork| {
+                let hole_card = usize::from(fork.hole_card) % WIDTH;
+                conversions[usize::from(hole_card < RANKS)]
+                    .count(running - i16::from(self.tags[hole_card]))
+            });
             (self.last.0[lane], self.events.0[lane]) = (next.0, next.event());
         }
     }
@@ -204,16 +206,16 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
     fn retire(&mut self, ended: u64) {
         let dealing = &self.simulator.dealing;
         let cut = match dealing.shuffle {
-            Shuffle::AfterCards(cut) => cut,
+            Shuffle::AfterCards(cut) => cut as usize,
             Shuffle::AfterRounds(limit) => {
                 for lane in each_lane(ended) {
                     self.rounds[lane] += 1;
                     self.playing &= !(u64::from(self.rounds[lane] == limit) << lane);
                 }
-                if dealing.pack.is_finite() { dealing.pack.size() } else { u32::MAX }
+                if dealing.pack.is_finite() { self.pack_size } else { usize::MAX }
             }
         };
-        if self.dealt >= cut as usize {
+        if self.dealt >= cut {
             self.playing &= !ended;
         }
     }
@@ -262,7 +264,7 @@ impl RecorderLanes for Portable {
             let own = control.worths(Transition(last).state());
             let worths =
                 std::array::from_fn(|rank| own[rank].wrapping_add(draw.later_rounds.0[rank]));
-            let luck = super::control::luck(&worths, &draw.surprise(card.into(), &lane.left));
+            let luck = luck(&worths, &draw.surprise(card.into(), &lane.left));
             lane.sums[0] = lane.sums[0].wrapping_add(luck);
             if DEPLETE {
                 let drawn = ONE_RANK[usize::from(card) % WIDTH].0;

@@ -2,10 +2,23 @@
 //!
 //! The loops over lanes are plain code that the compiler vectorizes for each back end.
 
-use super::automaton::{Automaton, SplitHands, UNINSURED_PAYOFFS, UNSPLIT_PAYOFFS, event};
+use super::automaton::{Automaton, SplitHands, event};
 use super::recorder::{RecorderLanes, each_lane};
+use crate::blackjack::payoff_code::PayoffCode;
+use crate::blackjack::rules::Payoff;
 use crate::blackjack::tally::PayoffCounts;
 use crate::engine::{LANES, Row};
+
+/// Every way in which a round with no split and no insurance can end.
+const USUAL_PAYOFFS: [Payoff; 7] = [
+    Payoff::Halves(-4),
+    Payoff::Halves(-2),
+    Payoff::Halves(-1),
+    Payoff::Halves(0),
+    Payoff::Halves(2),
+    Payoff::Halves(4),
+    Payoff::Natural,
+];
 
 pub(super) struct Settler {
     /// All ones until the lane has retired.
@@ -71,11 +84,11 @@ impl Settler {
         events: &[Row<u8>],
         counts: &mut PayoffCounts,
     ) {
-        for (payoff, index) in UNSPLIT_PAYOFFS.into_iter().take(UNINSURED_PAYOFFS).zip(0..) {
+        for payoff in USUAL_PAYOFFS.map(PayoffCode::new) {
             let mut seen = [0_u8; LANES];
             for events in events {
                 for (seen, &event) in seen.iter_mut().zip(&events.0) {
-                    *seen = seen.wrapping_sub(mask(event == event::ENDS_ROUND | index));
+                    *seen = seen.wrapping_sub(mask(event == event::ENDS_ROUND | payoff.0));
                 }
             }
             for (count, seen) in counts.of(payoff).iter_mut().zip(seen) {
@@ -88,7 +101,7 @@ impl Settler {
                 if let Some(payoff) =
                     self.split_hands[lane].settle(automaton.settlement(events.0[lane]))
                 {
-                    counts.of(payoff)[lane] += 1;
+                    counts.of(PayoffCode::new(payoff))[lane] += 1;
                 }
             }
         }

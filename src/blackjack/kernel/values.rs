@@ -1,8 +1,8 @@
 //! What each state of an automaton is worth, were every card put back after it is drawn.
 
 use super::automaton::{Automaton, SplitHands, Transition, event};
-use crate::blackjack::card::{Pack, RANKS, Rank};
-use crate::blackjack::count::Count;
+use crate::blackjack::card::{RANKS, Rank};
+use crate::blackjack::count::{Count, Tilt};
 
 /// The outlook from one point of a round.
 #[derive(Clone, Copy, Default)]
@@ -23,8 +23,11 @@ pub(super) struct Values<'a> {
 }
 
 impl<'a> Values<'a> {
-    pub fn new(automaton: &'a Automaton, pack: &Pack, blackjack_pays: f64, count: Count) -> Self {
-        let chances = pack.counts().map(|cards| f64::from(cards) / f64::from(pack.size()));
+    pub fn new(
+        automaton: &'a Automaton,
+        Tilt { chances, count }: Tilt,
+        blackjack_pays: f64,
+    ) -> Self {
         let outlooks = vec![Outlook::default(); automaton.transitions().len() / RANKS];
         let mut values = Self { automaton, chances, blackjack_pays, count, outlooks };
         for state in automaton.states_from_last() {

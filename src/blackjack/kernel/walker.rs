@@ -1,7 +1,7 @@
 //! Follows one round through the automaton, a card at a time, and adds up its luck.
 
 use super::automaton::{Automaton, SplitHands, Transition, event};
-use super::control::{Control, RankRow, luck};
+use super::control::{Control, RankRow, luck, worths_to_split};
 use crate::blackjack::card::Rank;
 use crate::blackjack::count::Count;
 use crate::blackjack::rules::Payoff;
@@ -41,7 +41,8 @@ impl<'a> Walker<'a> {
         let (surprise, state) = (self.watch(card, shoe), self.last.state());
         self.add(luck(self.control.worths(state), &surprise));
         if self.last.event() == event::DEALER_AFTER_SPLIT {
-            self.add(self.control.luck_of_split(state, self.split_hands, &surprise));
+            let worths = worths_to_split(self.control.dealer_worths(state), self.split_hands);
+            self.add(luck(&worths.0, &surprise));
         }
         self.last = self.automaton.next(state, card);
     }

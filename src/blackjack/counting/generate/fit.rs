@@ -4,9 +4,12 @@ use super::survey::{BATCHES, ByCount, Samples};
 use crate::blackjack::count::Count;
 use crate::stats::Estimate;
 
-/// A play must be this many standard errors better on each side of its index. Some 300 questions
-/// are tried, so a chance of 1 in 20 would let in plays that lose.
-const SIGNIFICANCE: f64 = 3.0;
+/// The advantage must change with the count by this many standard errors. Some 300 questions are
+/// tried, so a chance of 1 in 20 would let in plays that are noise.
+const SIGNIFICANCE: f64 = 4.0;
+/// The largest error of a crossing, as a share of the standard deviation of the count.
+const VAGUEST: f64 = 0.4;
+/// On each side of a crossing.
 const FEWEST_SAMPLES: f64 = 20.0;
 
 #[derive(Clone, Copy)]
@@ -17,7 +20,7 @@ pub(super) struct Crossing {
 }
 
 impl Crossing {
-    /// `None` unless each choice is clearly the better one on its side.
+    /// `None` unless there clearly is one, among the counts that arise.
     pub fn find(samples: &ByCount) -> Option<Self> {
         let all = points(samples, None);
         let left_out: Vec<Vec<Point>> =
@@ -25,26 +28,16 @@ impl Crossing {
         let estimate = |figure: &dyn Fn(&[Point]) -> f64| {
             Estimate::jackknifed(figure(&all), left_out.iter().map(|points| figure(points)))
         };
-        let crossing =
-            Self { count: estimate(&local_root)?, is_rising: Line::fit(&all, |_| 1.0).slope > 0.0 };
-
-        let index = crossing.count.value.ceil();
-        let is_clear = |above: bool| {
-            let side = |points: &[Point], part: fn(&Samples) -> f64| -> f64 {
-                points
-                    .iter()
-                    .filter(|point| (point.count >= index) == above)
-                    .map(|point| part(&point.samples))
-                    .sum()
-            };
-            let sign = if above == crossing.is_rising { 1.0 } else { -1.0 };
-            side(&all, |samples| samples.number) >= FEWEST_SAMPLES
-                && estimate(&|points| {
-                    side(points, |samples| samples.sum) / side(points, |samples| samples.number)
-                })
-                .is_some_and(|mean| sign * mean.value > SIGNIFICANCE * mean.standard_error)
+        let (count, slope) =
+            (estimate(&local_root)?, estimate(&|points| Line::fit(points, |_| 1.0).slope)?);
+        let samples_on = |above: bool| {
+            let side = all.iter().filter(|point| (point.count >= count.value) == above);
+            side.map(|point| point.samples.number).sum::<f64>()
         };
-        (is_clear(false) && is_clear(true)).then_some(crossing)
+        let is_clear = slope.value.abs() > SIGNIFICANCE * slope.standard_error
+            && count.standard_error < VAGUEST * Line::fit(&all, |_| 1.0).reach
+            && samples_on(false).min(samples_on(true)) >= FEWEST_SAMPLES;
+        is_clear.then_some(Self { count, is_rising: slope.value > 0.0 })
     }
 
     /// The lowest count above the crossing.
@@ -59,7 +52,7 @@ struct Point {
 }
 
 fn points(samples: &ByCount, left_out: Option<usize>) -> Vec<Point> {
-    let point = |(&count, batches): (&Count, &[Samples; BATCHES])| {
+    let point = |(count, batches): (Count, [Samples; BATCHES])| {
         let kept = batches.iter().enumerate().filter(|&(batch, _)| Some(batch) != left_out);
         let (number, sum) = kept
             .fold((0.0, 0.0), |(number, sum), (_, more)| (number + more.number, sum + more.sum));
@@ -106,16 +99,15 @@ mod tests {
 
     /// Counts near zero are common, and the batches disagree by `noise`.
     fn find(advantage: impl Fn(f64) -> f64, noise: f64) -> Option<(Count, bool)> {
-        let at = |count: Count| {
+        let mut samples = ByCount::default();
+        for (count, batch) in
+            (-10..=10_i8).flat_map(|count| (0..BATCHES).map(move |batch| (count, batch)))
+        {
             let number = 4000.0 / f64::from(1 << count.abs());
-            let batch = |batch: usize| Samples {
-                number,
-                sum: number * (advantage(count.into()) + noise * (batch as f64 - 7.5)),
-            };
-            (count, std::array::from_fn(batch))
-        };
-        Crossing::find(&(-10..=10).map(at).collect())
-            .map(|crossing| (crossing.index(), crossing.is_rising))
+            let sum = number * (advantage(count.into()) + noise * (batch as f64 - 7.5));
+            *samples.at(count, batch) = Samples { number, sum };
+        }
+        Crossing::find(&samples).map(|crossing| (crossing.index(), crossing.is_rising))
     }
 
     #[test]

@@ -74,7 +74,7 @@ pub(super) fn rated_plays(
 
     let gains = survey(&plays, Aim::Gains, settings.rounds / 2);
     let rate = |(play, crossing): (IndexPlay, Option<Crossing>)| {
-        let per_round = |samples: &[Samples; BATCHES]| {
+        let per_round = |samples: [Samples; BATCHES]| {
             samples.map(|batch| (batch.sum * BATCHES as f64 / gains.rounds as f64) as f32)
         };
         RatedPlay {
@@ -84,7 +84,7 @@ pub(super) fn rated_plays(
             gains: gains
                 .of(play.play.question())
                 .iter()
-                .map(|(&count, samples)| (count, per_round(samples)))
+                .map(|(count, samples)| (count, per_round(samples)))
                 .collect(),
         }
     };

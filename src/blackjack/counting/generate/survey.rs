@@ -1,17 +1,16 @@
 //! Plays shoes, and compares the alternatives at each decision.
 
-use std::collections::BTreeMap;
-
 use crate::blackjack::count::Count;
 use crate::blackjack::counting::removal::insurance_value;
 use crate::blackjack::indices::{OFFERS, Question, first_offer};
 use crate::blackjack::kernel::{Explorer, Observer};
+use crate::blackjack::payoff_code::{unzigzag, zigzag};
 use crate::blackjack::round::Decision;
 use crate::blackjack::shoe::Shoe;
 use crate::blackjack::strategy::Action;
 use crate::engine::{Backend, Block};
 
-/// Shoes are dealt to this many independent batches in turn.
+/// Standard errors come from this many independent batches of shoes.
 pub(super) const BATCHES: usize = 16;
 
 /// Actions that are further apart than this off the top, in bets, are not compared.
@@ -26,7 +25,31 @@ pub(super) struct Samples {
     pub sum: f64,
 }
 
-pub(super) type ByCount = BTreeMap<Count, [Samples; BATCHES]>;
+/// Samples by count and batch.
+#[derive(Clone, Default)]
+pub(super) struct ByCount([Vec<Samples>; BATCHES]);
+
+impl ByCount {
+    pub fn at(&mut self, count: Count, batch: usize) -> &mut Samples {
+        let (by_count, place) = (&mut self.0[batch], usize::from(zigzag(count)));
+        by_count.resize(by_count.len().max(place + 1), Samples::default());
+        &mut by_count[place]
+    }
+
+    /// The counts that have any samples.
+    pub fn iter(&self) -> impl Iterator<Item = (Count, [Samples; BATCHES])> {
+        let places = self.0.iter().map(Vec::len).max().unwrap_or(0);
+        let at = |place: usize| {
+            (
+                unzigzag(place as u8),
+                self.0.each_ref().map(|batch| batch.get(place).copied().unwrap_or_default()),
+            )
+        };
+        (0..places)
+            .map(at)
+            .filter(|(_, batches)| batches.iter().any(|samples| samples.number > 0.0))
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Aim {
@@ -44,17 +67,19 @@ pub(super) struct Survey {
 impl Survey {
     /// Each `number` has its own shoes. The config's seed plays no part.
     pub fn run(explorer: &Explorer, aim: Aim, number: u64, rounds: u32) -> Self {
-        let survey = Self { rounds: 0, by_question: vec![ByCount::new(); Question::COUNT] };
+        let survey = Self { rounds: 0, by_question: vec![ByCount::default(); Question::COUNT] };
         let mut surveyor =
             Surveyor { explorer, aim, survey, batch: 0, bet_count: 0, has_split: false };
         let block = Block::new(0, FIRST_BLOCK + number, Backend::SCALAR);
+        // One batch at a time keeps its samples in cache. The first settles how many shoes each has.
         let mut shoes = 0;
-        while surveyor.survey.rounds < rounds.into() {
-            for batch in 0..BATCHES {
-                surveyor.batch = batch;
-                explorer.simulator.play_plain_shoe(block.generator(shoes), &mut surveyor);
-                shoes += 1;
-            }
+        while surveyor.survey.rounds < u64::from(rounds) / BATCHES as u64 {
+            explorer.simulator.play_plain_shoe(block.generator(shoes), &mut surveyor);
+            shoes += 1;
+        }
+        for shoe in shoes..shoes * BATCHES as u32 {
+            surveyor.batch = (shoe / shoes) as usize;
+            explorer.simulator.play_plain_shoe(block.generator(shoe), &mut surveyor);
         }
         surveyor.survey
     }
@@ -76,8 +101,7 @@ struct Surveyor<'a> {
 
 impl Surveyor<'_> {
     fn note(&mut self, question: Question, count: Count, value: f64) {
-        let samples =
-            &mut self.survey.by_question[question.number()].entry(count).or_default()[self.batch];
+        let samples = self.survey.by_question[question.number()].at(count, self.batch);
         samples.number += 1.0;
         samples.sum += value;
     }
@@ -92,10 +116,7 @@ impl Surveyor<'_> {
     /// Goes through the questions that the player asks himself, up to the offer that he takes.
     fn compare_offers(&mut self, shoe: &Shoe, count: Count, decision: Decision, taken: Action) {
         let explorer = self.explorer;
-        let mut values = [None; Action::ALL.len()];
-        let mut value = |action: Action| {
-            *values[action as usize].get_or_insert_with(|| explorer.value(shoe, decision, action))
-        };
+        let mut alternatives = explorer.alternatives(shoe, decision);
         let mut left = decision;
         for (place, offer) in
             OFFERS.into_iter().enumerate().filter(|&(_, offer)| decision.options.has_choice(offer))
@@ -107,10 +128,12 @@ impl Surveyor<'_> {
                 _ if offer == taken => explorer.game().action(left, |index| count >= index),
                 _ => taken,
             };
-            let gap =
-                explorer.usual_value(decision, offer) - explorer.usual_value(decision, refusal);
-            if gap.abs() <= WIDEST_GAP {
-                self.note(self.question(asked, place), count, value(offer) - value(refusal));
+            if alternatives.usual_advantage(offer, refusal).abs() <= WIDEST_GAP {
+                self.note(
+                    self.question(asked, place),
+                    count,
+                    alternatives.advantage(offer, refusal),
+                );
             }
             if offer == taken {
                 return;
@@ -121,8 +144,7 @@ impl Surveyor<'_> {
     fn compare_with_basic(&mut self, shoe: &Shoe, mut decision: Decision, taken: Action) {
         let basic = self.explorer.game().basic_action(decision);
         if taken != basic {
-            let gain = self.explorer.value(shoe, decision, taken)
-                - self.explorer.value(shoe, decision, basic);
+            let gain = self.explorer.alternatives(shoe, decision).advantage(taken, basic);
             let offer = first_offer(taken, basic);
             OFFERS[..offer]
                 .iter()
