@@ -98,17 +98,24 @@ pub(super) static ONE_RANK: [RankRow; WIDTH] = {
 
 /// The luck of a card. Sums may wrap along the way, but a round's total fits.
 #[inline(always)]
-pub(super) fn luck(worths: &[i16; WIDTH], surprise: &RankRow) -> i32 {
+pub(super) fn luck(worths: &[i16], surprise: &RankRow) -> i32 {
     let products =
         worths.iter().zip(surprise.0).map(|(&worth, factor)| i32::from(worth) * i32::from(factor));
     products.fold(0, i32::wrapping_add)
 }
 
+/// All that a step needs of one state, in one line of the cache.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Line {
+    pub worths: [i16; RANKS],
+    pub transitions: [u32; RANKS],
+}
+
 /// The worths of cards.
 pub(super) struct Control {
     scale: LuckScale,
-    /// Laid out as the automaton's transitions are, with padding at the end.
-    worths: Vec<i16>,
+    lines: Vec<Line>,
     /// Where the dealer draws after a split: for each of his results, the worth of each card to
     /// half a bet on that result.
     dealer_worths: FxHashMap<usize, [RankRow; 8]>,
@@ -119,11 +126,11 @@ pub(super) struct Control {
 impl Control {
     pub fn new(values: &Values, scale: LuckScale) -> Self {
         let automaton = values.automaton;
-        let mut worths = vec![0; automaton.transitions().len() + WIDTH - RANKS];
-        for state in automaton.states_from_last() {
-            worths[state..][..RANKS]
-                .copy_from_slice(&values.gains(state).map(|bets| scale.worth(bets)));
-        }
+        let line = |(number, &transitions): (usize, &[u32; RANKS])| Line {
+            worths: values.gains(number * RANKS).map(|bets| scale.worth(bets)),
+            transitions,
+        };
+        let lines = automaton.transitions().as_chunks().0.iter().enumerate().map(line).collect();
 
         let mut dealer_worths = FxHashMap::default();
         let branches = automaton.forks().iter().flat_map(|fork| fork.branches);
@@ -142,7 +149,7 @@ impl Control {
                 })
             });
         }
-        Self { scale, worths, dealer_worths, later_rounds: Vec::new() }
+        Self { scale, lines, dealer_worths, later_rounds: Vec::new() }
     }
 
     /// Adds to each card's worth what its removal does to the rest of the shoe. That suits a flat
@@ -179,15 +186,14 @@ impl Control {
         }
     }
 
-    /// Any state's worths are followed by enough to fill a vector.
-    pub fn all_worths(&self) -> &[i16] {
-        &self.worths
+    /// One for each state of the automaton.
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
     }
 
-    /// What follows the ten ranks is of no account, since no surprise has any there.
     #[inline(always)]
-    pub fn worths(&self, state: usize) -> &[i16; WIDTH] {
-        self.worths[state..state + WIDTH].try_into().expect("the length is right")
+    pub fn line(&self, state: usize) -> &Line {
+        &self.lines[state / RANKS]
     }
 
     /// For a state in which the dealer draws after a split.

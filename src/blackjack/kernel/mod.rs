@@ -8,6 +8,8 @@ mod automaton;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
+mod avx2_recorder;
+#[cfg(target_arch = "x86_64")]
 mod avx512;
 mod compile;
 mod control;

@@ -31,13 +31,10 @@ impl LaneLuck {
 /// The steps that an instruction set may do its own way.
 pub(super) trait RecorderLanes: Copy {
     /// Moves each lane on by one card.
-    fn step(
-        self,
-        automaton: &Automaton,
-        cards: &Row<u16>,
-        last: &mut Row<u32>,
-        events: &mut Row<u8>,
-    );
+    fn step(self, automaton: &Automaton, cards: &Row<u16>, last: &mut Row<u32>);
+
+    /// The event of each transition.
+    fn events(self, last: &Row<u32>, events: &mut Row<u8>);
 
     /// A bit for each lane whose event has this value in the bits of `mask`.
     fn lanes_with(self, events: &Row<u8>, mask: u8, value: u8) -> u64;
@@ -49,13 +46,13 @@ pub(super) trait RecorderLanes: Copy {
         worths_to_split(dealer_worths, hands)
     }
 
-    /// Adds the luck of each lane's card, and takes the card from the lane if `DEPLETE`.
-    fn add_luck<const DEPLETE: bool>(
+    /// Steps, and adds the luck of each card. The lane loses the card if `DEPLETE`.
+    fn step_with_luck<const DEPLETE: bool>(
         self,
         control: &Control,
         draw: &Draw,
         cards: &Row<u16>,
-        last: &Row<u32>,
+        last: &mut Row<u32>,
         lanes: &mut [LaneLuck; LANES],
     );
 }
@@ -126,11 +123,12 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
     #[inline(always)]
     pub fn play(&mut self, cards: &Row<u16>, record: &mut impl FnMut(usize, Round)) {
         let Simulator { automaton, counter, control, dealing, .. } = self.simulator;
-        if let Some(control) = control {
-            self.add_luck(control, cards);
+        match control {
+            Some(control) => self.step_with_luck(control, cards),
+            None => self.lanes.step(automaton, cards, &mut self.last),
         }
+        self.lanes.events(&self.last, &mut self.events);
         self.dealt += 1;
-        self.lanes.step(automaton, cards, &mut self.last, &mut self.events);
         let unseen = self.pack_size + dealing.burn_cards as usize;
         let counter = counter.as_ref().map(|counter| (counter, unseen - self.dealt));
         if let Some((counter, unseen)) = counter {
@@ -168,7 +166,7 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
     }
 
     #[inline(always)]
-    fn add_luck(&mut self, control: &Control, cards: &Row<u16>) {
+    fn step_with_luck(&mut self, control: &Control, cards: &Row<u16>) {
         let pack = &self.simulator.dealing.pack;
         let gone = if pack.is_finite() { self.dealt } else { 0 };
         let draw = control.draw(self.dealt, (self.pack_size - gone) as u32);
@@ -182,9 +180,21 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
                 sums[0].wrapping_add(luck(&worths.0, &draw.surprise(cards.0[lane].into(), left)));
         }
         if pack.is_finite() {
-            self.lanes.add_luck::<true>(control, &draw, cards, &self.last, &mut self.luck);
+            self.lanes.step_with_luck::<true>(
+                control,
+                &draw,
+                cards,
+                &mut self.last,
+                &mut self.luck,
+            );
         } else {
-            self.lanes.add_luck::<false>(control, &draw, cards, &self.last, &mut self.luck);
+            self.lanes.step_with_luck::<false>(
+                control,
+                &draw,
+                cards,
+                &mut self.last,
+                &mut self.luck,
+            );
         }
     }
 
@@ -222,17 +232,14 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
 }
 
 impl RecorderLanes for Portable {
-    fn step(
-        self,
-        automaton: &Automaton,
-        cards: &Row<u16>,
-        last: &mut Row<u32>,
-        events: &mut Row<u8>,
-    ) {
-        for ((last, card), event) in last.0.iter_mut().zip(cards.0).zip(&mut events.0) {
+    fn step(self, automaton: &Automaton, cards: &Row<u16>, last: &mut Row<u32>) {
+        for (last, card) in last.0.iter_mut().zip(cards.0) {
             *last = automaton.transitions()[Transition(*last).state() + usize::from(card)];
-            *event = *last as u8;
         }
+    }
+
+    fn events(self, last: &Row<u32>, events: &mut Row<u8>) {
+        events.0 = last.0.map(|last| Transition(last).event());
     }
 
     #[inline(always)]
@@ -252,19 +259,20 @@ impl RecorderLanes for Portable {
         }
     }
 
-    fn add_luck<const DEPLETE: bool>(
+    fn step_with_luck<const DEPLETE: bool>(
         self,
         control: &Control,
         draw: &Draw,
         cards: &Row<u16>,
-        last: &Row<u32>,
+        last: &mut Row<u32>,
         lanes: &mut [LaneLuck; LANES],
     ) {
-        for ((lane, card), last) in lanes.iter_mut().zip(cards.0).zip(last.0) {
-            let own = control.worths(Transition(last).state());
+        for ((lane, card), last) in lanes.iter_mut().zip(cards.0).zip(&mut last.0) {
+            let line = control.line(Transition(*last).state());
+            *last = line.transitions[usize::from(card)];
             let worths =
-                std::array::from_fn(|rank| own[rank].wrapping_add(draw.later_rounds.0[rank]));
-            let luck = luck(&worths, &draw.surprise(card.into(), &lane.left));
+                RankRow::new(|rank| line.worths[rank].wrapping_add(draw.later_rounds.0[rank]));
+            let luck = luck(&worths.0, &draw.surprise(card.into(), &lane.left));
             lane.sums[0] = lane.sums[0].wrapping_add(luck);
             if DEPLETE {
                 let drawn = ONE_RANK[usize::from(card) % WIDTH].0;

@@ -39,7 +39,7 @@ impl<'a> Walker<'a> {
     /// Plays a card that has just left the shoe.
     pub fn take(&mut self, card: Rank, shoe: &Shoe) {
         let (surprise, state) = (self.watch(card, shoe), self.last.state());
-        self.add(luck(self.control.worths(state), &surprise));
+        self.add(luck(&self.control.line(state).worths, &surprise));
         if self.last.event() == event::DEALER_AFTER_SPLIT {
             let worths = worths_to_split(self.control.dealer_worths(state), self.split_hands);
             self.add(luck(&worths.0, &surprise));

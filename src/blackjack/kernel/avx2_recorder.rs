@@ -1,0 +1,199 @@
+//! The recorder's steps in AVX2.
+//!
+//! Tables are read a lane at a time, at offsets that whole vectors have computed and clamped. That
+//! is faster than the CPU's own gathers.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use super::automaton::{Automaton, EVENT_BITS, SplitHands};
+use super::control::{Control, Draw, Line, ONE_RANK, RankRow, WIDTH};
+use super::recorder::{LaneLuck, RecorderLanes};
+use crate::blackjack::card::RANKS;
+use crate::engine::{Avx2, LANES, Row};
+
+impl RecorderLanes for Avx2 {
+    #[inline(always)]
+    fn step(self, automaton: &Automaton, cards: &Row<u16>, last: &mut Row<u32>) {
+        // SAFETY: `self` proves AVX2.
+        unsafe { step(self, automaton, cards, last) }
+    }
+
+    #[inline(always)]
+    fn events(self, last: &Row<u32>, settled: &mut Row<u8>) {
+        // SAFETY: `self` proves AVX2.
+        unsafe { events(self, last, settled) }
+    }
+
+    #[inline(always)]
+    fn lanes_with(self, events: &Row<u8>, mask: u8, value: u8) -> u64 {
+        // SAFETY: `self` proves AVX2.
+        unsafe { lanes_with(self, events, mask, value) }
+    }
+
+    #[inline(always)]
+    fn add_tags(self, tags: &[i8; WIDTH], cards: &Row<u16>, running_counts: &mut Row<u16>) {
+        // SAFETY: `self` proves AVX2.
+        unsafe { add_tags(self, tags, cards, running_counts) }
+    }
+
+    #[inline(always)]
+    fn worths_to_split(self, dealer_worths: &[RankRow; 8], hands: SplitHands) -> RankRow {
+        // SAFETY: `self` proves AVX2.
+        unsafe { worths_to_split(self, dealer_worths, hands) }
+    }
+
+    #[inline(always)]
+    fn step_with_luck<const DEPLETE: bool>(
+        self,
+        control: &Control,
+        draw: &Draw,
+        cards: &Row<u16>,
+        last: &mut Row<u32>,
+        lanes: &mut [LaneLuck; LANES],
+    ) {
+        // SAFETY: `self` proves AVX2.
+        unsafe { step_with_luck::<DEPLETE>(self, control, draw, cards, last, lanes) }
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn step(cpu: Avx2, automaton: &Automaton, cards: &Row<u16>, last: &mut Row<u32>) {
+    let table = automaton.transitions();
+    let (mut places, end) = (Row::splat(0_u32), _mm256_set1_epi32(table[1..].len() as i32));
+    for group in 0..LANES / 8 {
+        let cards = cpu.load(&cards.0, group / 2);
+        let cards = if group % 2 == 0 {
+            _mm256_castsi256_si128(cards)
+        } else {
+            _mm256_extracti128_si256::<1>(cards)
+        };
+        let place = _mm256_add_epi32(states(cpu, last, group), _mm256_cvtepu16_epi32(cards));
+        cpu.store(&mut places.0, group, _mm256_min_epu32(place, end));
+    }
+    // Loading each place is cheaper than extracting it from a vector, as the compiler would.
+    for (last, &place) in last.0.iter_mut().zip(&std::hint::black_box(&places).0) {
+        // SAFETY: the place was clamped to the table.
+        *last = unsafe { *table.get_unchecked(place as usize) };
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn states(cpu: Avx2, last: &Row<u32>, group: usize) -> __m256i {
+    _mm256_srli_epi32::<{ EVENT_BITS as i32 }>(cpu.load(&last.0, group))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn events(cpu: Avx2, last: &Row<u32>, events: &mut Row<u8>) {
+    for half in 0..LANES / 32 {
+        let settled = [0, 1, 2, 3].map(|quarter| {
+            _mm256_and_si256(cpu.load(&last.0, 4 * half + quarter), _mm256_set1_epi32(0xff))
+        });
+        let [a, b, c, d] = settled;
+        let bytes = _mm256_packus_epi16(_mm256_packus_epi32(a, b), _mm256_packus_epi32(c, d));
+        let order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+        cpu.store(&mut events.0, half, _mm256_permutevar8x32_epi32(bytes, order));
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn lanes_with(cpu: Avx2, events: &Row<u8>, mask: u8, value: u8) -> u64 {
+    let half = |half: usize| {
+        let masked = _mm256_and_si256(cpu.load(&events.0, half), _mm256_set1_epi8(mask as i8));
+        u64::from(
+            _mm256_movemask_epi8(_mm256_cmpeq_epi8(masked, _mm256_set1_epi8(value as i8))) as u32
+        )
+    };
+    half(0) | half(1) << 32
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn add_tags(cpu: Avx2, tags: &[i8; WIDTH], cards: &Row<u16>, running_counts: &mut Row<u16>) {
+    let tags = cpu.load([*tags; 2].as_flattened(), 0);
+    for group in 0..LANES / 16 {
+        // The low byte of each lane finds its tag, and the shifts extend its sign.
+        let bytes = _mm256_shuffle_epi8(tags, cpu.load(&cards.0, group));
+        let tag = _mm256_srai_epi16::<8>(_mm256_slli_epi16::<8>(bytes));
+        let running = _mm256_add_epi16(cpu.load(&running_counts.0, group), tag);
+        cpu.store(&mut running_counts.0, group, running);
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn worths_to_split(cpu: Avx2, dealer_worths: &[RankRow; 8], hands: SplitHands) -> RankRow {
+    let (mut sum, mut worths) = (_mm256_setzero_si256(), RankRow::default());
+    for (row, halves) in dealer_worths.iter().zip(hands.0) {
+        sum = _mm256_add_epi16(
+            sum,
+            _mm256_mullo_epi16(cpu.load(&row.0, 0), _mm256_set1_epi16(halves.into())),
+        );
+    }
+    cpu.store(&mut worths.0, 0, sum);
+    worths
+}
+
+/// Here a vector holds the ranks of one lane, since each lane has its own row of worths.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn step_with_luck<const DEPLETE: bool>(
+    cpu: Avx2,
+    control: &Control,
+    draw: &Draw,
+    cards: &Row<u16>,
+    last: &mut Row<u32>,
+    lanes: &mut [LaneLuck; LANES],
+) {
+    let (mut drawn, mut weighted) =
+        ([_mm256_setzero_si256(); RANKS], [_mm256_setzero_si256(); RANKS]);
+    for (rank, one_rank) in ONE_RANK[..RANKS].iter().enumerate() {
+        drawn[rank] = cpu.load(&one_rank.0, 0);
+        weighted[rank] = _mm256_and_si256(drawn[rank], _mm256_set1_epi16(draw.weighted_cards));
+    }
+    let lines = control.lines();
+    let (mut offsets, mut words) = (Row::splat(0_u32), Row::splat(0_u16));
+    // A state is ten times its number. Times the inverse of five, modulo 2^32, it is twice that.
+    let to_bytes =
+        _mm256_set1_epi32(0xcccc_cccd_u32.wrapping_mul(size_of::<Line>() as u32 / 2) as i32);
+    let last_line = _mm256_set1_epi32(size_of_val(&lines[1..]) as i32);
+    for group in 0..LANES / 8 {
+        let offset = _mm256_mullo_epi32(states(cpu, last, group), to_bytes);
+        cpu.store(&mut offsets.0, group, _mm256_min_epu32(offset, last_line));
+    }
+    for group in 0..LANES / 16 {
+        let card = _mm256_min_epu16(cpu.load(&cards.0, group), _mm256_set1_epi16(RANKS as i16 - 1));
+        cpu.store(&mut words.0, group, _mm256_slli_epi16::<2>(card));
+    }
+
+    let (weight, later_rounds) =
+        (_mm256_set1_epi16(draw.weight), cpu.load(&draw.later_rounds.0, 0));
+    // The inner loop is unrolled.
+    for index in (0..LANES / 8).map(|group| 8 * group) {
+        for index in index..index + 8 {
+            let (lane, word) = (&mut lanes[index], usize::from(words.0[index]));
+            // SAFETY: `word` is four times a rank, and the offset is at most that of the last line.
+            // What follows a line's worths is read with them, and meets a surprise of zero.
+            let (drawn, weighted, worths) = unsafe {
+                let line = lines.as_ptr().byte_add(offsets.0[index] as usize);
+                last.0[index] =
+                    (&raw const (*line).transitions).cast::<u32>().byte_add(word).read_unaligned();
+                let [drawn, weighted] =
+                    [&drawn, &weighted].map(|rows| rows.as_ptr().byte_add(8 * word).read());
+                (drawn, weighted, _mm256_loadu_si256(line.cast()))
+            };
+            let left = cpu.load(&lane.left.0, 0);
+            let surprise = _mm256_sub_epi16(weighted, _mm256_mullo_epi16(left, weight));
+            let luck = _mm256_madd_epi16(_mm256_add_epi16(worths, later_rounds), surprise);
+            let sums = _mm256_add_epi32(cpu.load(&lane.sums, 0), luck);
+            cpu.store(&mut lane.sums, 0, sums);
+            if DEPLETE {
+                cpu.store(&mut lane.left.0, 0, _mm256_add_epi16(left, drawn));
+            }
+        }
+    }
+}
