@@ -9,6 +9,7 @@ mod game;
 mod hand;
 mod hand_graph;
 mod kernel;
+mod learn;
 mod round;
 mod rules;
 mod settings;
@@ -19,3 +20,4 @@ mod tally;
 mod testing;
 
 pub(crate) use edge::Edge;
+pub(crate) use learn::Learn;

@@ -51,13 +51,19 @@ impl Dealing {
 
     /// Plays a shoe from one shuffle to the next, and reports the payoff of each round.
     pub fn play_shoe(&self, game: &Game, generator: Generator, mut record: impl FnMut(Payoff)) {
+        let seats = usize::from(self.other_players) + 1;
+        self.deal_shoe(generator, |shoe| record(game.play_round(seats, &mut || shoe.draw())));
+    }
+
+    /// The same for rounds that the caller plays.
+    pub fn deal_shoe(&self, generator: Generator, mut play_round: impl FnMut(&mut Shoe)) {
         let mut shoe = Shoe::new(self.pack, generator);
         for _ in 0..self.burn_cards {
             shoe.draw();
         }
         for rounds in 1.. {
             shoe.clear_table();
-            record(game.play_round(usize::from(self.other_players) + 1, &mut || shoe.draw()));
+            play_round(&mut shoe);
             let shuffle_is_due = match self.shuffle {
                 Shuffle::AfterCards(cards) => shoe.dealt >= cards,
                 Shuffle::AfterRounds(limit) => rounds >= limit,
@@ -70,7 +76,7 @@ impl Dealing {
 }
 
 /// Deals without shuffling: each card is drawn at random from the counts that are left.
-struct Shoe {
+pub(crate) struct Shoe {
     pack: Pack,
     generator: Generator,
     left: Counts,
@@ -91,7 +97,7 @@ impl Shoe {
         }
     }
 
-    fn draw(&mut self) -> Rank {
+    pub fn draw(&mut self) -> Rank {
         if self.left == [0; RANKS] {
             self.refill();
         }

@@ -17,7 +17,7 @@ use arguments::Command;
 use console::Console;
 use failure::Failure;
 
-use crate::blackjack::Edge;
+use crate::blackjack::{Edge, Learn};
 use crate::config::{Document, Settings};
 use crate::engine::Study;
 use crate::monopoly::{Bots, DeedValue, Games, Landing};
@@ -32,6 +32,7 @@ pub fn main() -> ExitCode {
 pub fn main_with_bots<B: Bots>() -> ExitCode {
     main_with(&[
         Listed::new::<Edge>(),
+        Listed::new::<Learn>(),
         Listed::new::<Landing>(),
         Listed::new::<DeedValue>(),
         Listed::new::<Games<B>>(),

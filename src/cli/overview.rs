@@ -84,7 +84,8 @@ fn figure(summary: &Summary, variant: usize, shown: &Shown) -> String {
 fn notes<S: Study>(run: &Run<S>) -> Vec<String> {
     let mut notes = Vec::new();
     for variant in run.plan.variants.iter().filter(|variant| variant.limits.work > 0) {
-        for note in ["± is one standard error."].into_iter().chain(S::notes(&variant.settings)) {
+        let on_errors = S::SEQUENTIAL.is_none().then_some("± is one standard error.");
+        for note in on_errors.into_iter().chain(S::notes(&variant.settings)) {
             if !notes.contains(&note) {
                 notes.push(note);
             }

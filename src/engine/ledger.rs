@@ -147,6 +147,13 @@ impl Ledger {
         played
     }
 
+    /// Any one of the runs whose last block is the one before `end`.
+    pub(super) fn ending_at<T: Tally>(&self, key: Key, end: u64) -> Option<Piece<T>> {
+        let mut runs = self.entries().runs.get(&key)?.clone();
+        runs.retain(|run| run.blocks.end == end);
+        runs.iter().find_map(|run| postcard::from_bytes(&run.bytes).ok())
+    }
+
     pub(super) fn record_piece<T: Tally>(
         &self,
         key: Key,

@@ -5,6 +5,7 @@
 
 use std::time::Duration;
 
+use super::Study;
 use crate::stats::{BATCHES, Estimate};
 
 /// Every simulation has at least this many blocks: one for each batch.
@@ -16,12 +17,21 @@ pub(super) const FINE_LADDER: u64 = 4096;
 
 /// The first size on the ladder above `blocks`: 32, 64, 96, 128, 192, 256, 384...
 pub(super) fn next_rung(blocks: u64) -> u64 {
-    let power_of_two = 1 << blocks.max(1).ilog2();
-    let step = (power_of_two / if power_of_two < FINE_LADDER { 2 } else { 8 }).max(FEWEST_BLOCKS);
+    next_step(blocks, if blocks < FINE_LADDER { 2 } else { 8 })
+}
+
+/// The same for any study. A sequential one has no target to overshoot, and saves a whole state
+/// at each rung, so its ladder never turns fine.
+pub(super) fn next_rung_of<S: Study>(blocks: u64) -> u64 {
+    if S::SEQUENTIAL.is_some() { next_step(blocks, 2) } else { next_rung(blocks) }
+}
+
+fn next_step(blocks: u64, steps_per_doubling: u64) -> u64 {
+    let step = ((1 << blocks.max(1).ilog2()) / steps_per_doubling).max(FEWEST_BLOCKS);
     (blocks / step + 1) * step
 }
 
-pub(super) fn is_rung(blocks: u64) -> bool {
+fn is_rung(blocks: u64) -> bool {
     blocks > 0 && next_rung(blocks - 1) == blocks
 }
 
@@ -95,9 +105,8 @@ impl Limits {
         met.next().map(|(_, stop)| stop).or(is_hopeless.then_some(Stop::NoHeadline))
     }
 
-    /// The size at which to ask again: the next rung, or less if that should complete the work.
-    pub(super) fn next_checkpoint(&self, standing: &Standing) -> u64 {
-        let rung = next_rung(standing.blocks);
+    /// The size at which to ask again: the next `rung`, or less if that should complete the work.
+    pub(super) fn next_checkpoint(&self, standing: &Standing, rung: u64) -> u64 {
         if standing.work == 0 {
             return rung;
         }
@@ -148,8 +157,8 @@ mod tests {
     #[test]
     fn an_amount_of_work_ends_between_rungs() {
         let limits = Limits { work: 140_500, ..Limits::default() };
-        assert_eq!(limits.next_checkpoint(&standing(96, 1.0, 1.0)), 128);
-        assert_eq!(limits.next_checkpoint(&standing(128, 1.0, 1.0)), 141);
+        assert_eq!(limits.next_checkpoint(&standing(96, 1.0, 1.0), 128), 128);
+        assert_eq!(limits.next_checkpoint(&standing(128, 1.0, 1.0), 192), 141);
         assert_eq!(limits.stop(&standing(140, 1.0, 1.0)), None);
         assert_eq!(limits.stop(&standing(141, 1.0, 1.0)), Some(Stop::Work));
     }

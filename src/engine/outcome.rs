@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::limits::{FEWEST_BLOCKS, Standing, is_rung};
+use super::limits::{FEWEST_BLOCKS, Standing, next_rung_of};
 use super::piece::Piece;
 use super::{Ledger, Plan, Stop, Study, Tally, Variant};
 use crate::stats::{BATCHES, Batches, Estimate};
@@ -29,8 +29,10 @@ impl<S: Study> Outcome<S> {
         let mut standing = Standing::default();
         let mut history = Vec::new();
         let mut stop = variant.limits.stop(&standing);
+        let is_rung = |blocks: u64| next_rung_of::<S>(blocks - 1) == blocks;
         while stop.is_none() {
-            let checkpoint = variant.limits.next_checkpoint(&standing);
+            let rung = next_rung_of::<S>(standing.blocks);
+            let checkpoint = variant.limits.next_checkpoint(&standing, rung);
             prefix.merge(&fetch(prefix.blocks..checkpoint, &standing));
             if prefix.blocks < FEWEST_BLOCKS {
                 return Self {
@@ -81,6 +83,15 @@ impl<S: Study> Plan<S> {
         Outcome::climb(&self.variants[variant], |blocks, _| {
             ledger.played(self.work_keys[variant], blocks)
         })
+    }
+
+    /// The state of a sequential study after this many blocks, where a run in the ledger ends.
+    pub fn state_after(&self, blocks: u64, variant: usize, ledger: &Ledger) -> S::Tally {
+        if blocks == 0 {
+            return S::Tally::default();
+        }
+        let piece = ledger.ending_at(self.work_keys[variant], blocks);
+        piece.expect("each run of blocks leaves its state in the ledger").tally
     }
 
     /// How much of the plan the ledger holds already. `None` if nothing.

@@ -2,6 +2,7 @@
 //!
 //! The division affects only who does what. Whatever the shards leave undone, the merge plays.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
@@ -73,9 +74,36 @@ fn expected_work(limits: &Limits) -> u128 {
     for_target.min(limits.work as f64) as u128
 }
 
+/// Every shard takes an equal share of each large job. The small ones are laid end to end and the
+/// row is cut into equal parts, so that few are prepared twice.
+fn cut_up(weights: &[u128], ordinary_work: u128, shard: Shard) -> Vec<Share> {
+    let is_large = |weight: u128| weight > 2 * ordinary_work * u128::from(shard.count);
+    let own = shard.part(weights.iter().filter(|&&weight| !is_large(weight)).sum());
+    let mut start = 0;
+    let share_of = |&weight: &u128| {
+        if is_large(weight) {
+            return Share { part: shard.part(weight), whole: weight };
+        }
+        let within = |place: u128| place.saturating_sub(start).min(weight);
+        let share = Share { part: within(own.start)..within(own.end), whole: weight };
+        start += weight;
+        share
+    };
+    weights.iter().map(share_of).collect()
+}
+
+/// Sequential jobs cannot be cut. They are dealt to the shards in turn, the heaviest first.
+fn deal_whole(weights: &[u128], shard: Shard) -> Vec<Share> {
+    let mut order: Vec<usize> = (0..weights.len()).collect();
+    order.sort_by_key(|&job| Reverse(weights[job]));
+    let mut shares = vec![Share { part: 0..0, whole: 1 }; weights.len()];
+    for job in order.into_iter().skip(shard.index as usize).step_by(shard.count as usize) {
+        shares[job].part = 0..1;
+    }
+    shares
+}
+
 impl<S: Study> Plan<S> {
-    /// Every shard takes an equal share of each large job. The small ones are laid end to end and
-    /// the row is cut into equal parts, so that few are prepared twice.
     pub(super) fn assignment(&self, shard: Shard) -> Assignment {
         let ordinary_work = u128::from(S::DEFAULT_WORK);
         let preparation = ordinary_work.div_ceil(4);
@@ -88,20 +116,11 @@ impl<S: Study> Plan<S> {
                     .unwrap_or(0)
         };
         let weights: Vec<u128> = self.jobs.iter().map(weight_of).collect();
-        let is_large = |weight: u128| weight > 2 * ordinary_work * u128::from(shard.count);
-        let own = shard.part(weights.iter().filter(|&&weight| !is_large(weight)).sum());
-
-        let mut start = 0;
-        let share_of = |weight: u128| {
-            if is_large(weight) {
-                return Share { part: shard.part(weight), whole: weight };
-            }
-            let within = |place: u128| place.saturating_sub(start).min(weight);
-            let share = Share { part: within(own.start)..within(own.end), whole: weight };
-            start += weight;
-            share
+        let shares = match S::SEQUENTIAL {
+            Some(_) => deal_whole(&weights, shard),
+            None => cut_up(&weights, ordinary_work, shard),
         };
-        let shares = self.jobs.iter().zip(weights.into_iter().map(share_of));
+        let shares = self.jobs.iter().zip(shares);
         let jobs: Vec<_> = shares
             .filter(|(_, share)| !share.part.is_empty())
             .map(|(job, share)| (job.clone(), share))

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Block, Comparison};
+use super::{Block, Comparison, Sequential};
 use crate::stats::{Batches, Estimate, UnitSums};
 use crate::table::{Figures, Table};
 
@@ -69,6 +69,10 @@ pub trait Study: Sized + 'static {
     /// The value of [`Self::headline`] from a tally's [`Tally::headline_sums`]. A study that has
     /// this gets `diff`: each variant's paired difference from the baseline.
     const HEADLINE_OF_SUMS: Option<HeadlineOfSums<Self>> = None;
+
+    /// For simrun's own studies whose blocks must be played in order. Not part of the public API.
+    #[doc(hidden)]
+    const SEQUENTIAL: Option<Sequential<Self>> = None;
 
     /// The summary's columns that come before the amount of work and the headline.
     fn exact_figures(variant: &Findings<Self>, baseline: &Findings<Self>) -> Figures;

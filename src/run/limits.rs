@@ -23,6 +23,14 @@ pub(super) fn read<S: Study>(reader: &mut Reader) -> Limits {
                 .ok_or_else(|| value.is_not("a number above 0"))
         });
         reader.show(key, target);
+        if target.is_some() && S::SEQUENTIAL.is_some() {
+            let (headline, study) = (S::HEADLINE, S::NAME);
+            let cause = format!(
+                "`{key}` does not apply to `{study}`: `{headline}` is exact, with no error"
+            );
+            let help = format!("limit the work with `{}` or `simulation.max_time`", S::WORK_KEY);
+            reader.reject_with(&[key], Complaint::new(cause).help(help));
+        }
         target
     };
     let target_error = read_target("simulation.target_error");

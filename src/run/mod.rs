@@ -18,7 +18,7 @@ pub(crate) struct Run<S: Study> {
     /// The config with its defaults filled in.
     pub resolved: Map<String, Json>,
     pub warnings: Vec<String>,
-    headline_columns: [&'static str; 4],
+    headline_columns: Vec<&'static str>,
 }
 
 impl<S: Study<Settings: Settings>> Run<S> {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rayon::prelude::*;
 
 use super::Run;
-use crate::engine::{Findings, Ledger, Outcome, Stop, Study, work_unit};
+use crate::engine::{Findings, Ledger, Outcome, Standing, Stop, Study, work_unit};
 use crate::report::{FilePart, FileSet};
 use crate::stats::Estimate;
 use crate::table::{Cell, Figures, Table};
@@ -55,10 +55,13 @@ impl Summary {
     }
 }
 
-/// The columns of the headline: its value, its standard error, and the ends of its interval.
-pub(super) fn headline_columns<S: Study>() -> [&'static str; 4] {
+/// The columns of the headline: its value and, unless it is exact, its error and its interval.
+pub(super) fn headline_columns<S: Study>() -> Vec<&'static str> {
+    if S::SEQUENTIAL.is_some() {
+        return vec![S::HEADLINE];
+    }
     // Leaked once for each run, so that every row can name its figures without a copy.
-    ["", "_se", "_low", "_high"].map(|suffix| &*format!("{}{suffix}", S::HEADLINE).leak())
+    ["", "_se", "_low", "_high"].map(|suffix| &*format!("{}{suffix}", S::HEADLINE).leak()).into()
 }
 
 fn headline_cells(headline: Option<Estimate>) -> [Cell; 4] {
@@ -113,6 +116,30 @@ impl<S: Study> Run<S> {
         })
     }
 
+    /// The amount of work and the headline.
+    fn standing_figures(&self, standing: &Standing) -> Figures {
+        let headline = self.headline_columns.iter().copied().zip(headline_cells(standing.headline));
+        [(work_unit::<S>(), standing.work.into())].into_iter().chain(headline).collect()
+    }
+
+    fn convergence(&self, known: &Known<S>, ledger: &Ledger) -> Table {
+        let row = |standing: &Standing| {
+            let mut row = self.standing_figures(standing);
+            if let Some((study, analysis)) = S::SEQUENTIAL.zip(known.analysis.as_ref()) {
+                let settings = &self.plan.variants[known.variant].settings;
+                let state = self.plan.state_after(standing.blocks, known.variant, ledger);
+                row.extend((study.curve_figures)(settings, analysis, &state));
+            }
+            row
+        };
+        let columns = row(&Standing::default()).into_iter().map(|(name, _)| name);
+        let mut table = Table::new("convergence", columns);
+        for standing in known.outcome.convergence() {
+            table.push(row(standing).into_iter().map(|(_, cell)| cell));
+        }
+        table
+    }
+
     /// `None` if `abandon` was set meanwhile.
     pub fn summary(
         &self,
@@ -130,8 +157,7 @@ impl<S: Study> Run<S> {
             let mut row = both
                 .map(|(variant, baseline)| S::exact_figures(variant, &baseline))
                 .unwrap_or_default();
-            row.push((work_unit::<S>(), standing.work.into()));
-            row.extend(self.headline_columns.into_iter().zip(headline_cells(standing.headline)));
+            row.extend(self.standing_figures(&standing));
             row.extend(findings.iter().flat_map(S::simulated_figures));
             if S::HEADLINE_OF_SUMS.is_some() {
                 row.extend(["diff", "diff_se"].into_iter().zip(Cell::with_error(difference)));
@@ -173,15 +199,7 @@ impl<S: Study> Run<S> {
         let baseline = self.known(self.plan.baseline, ledger);
         self.write_rows(files, abandon, |variant| {
             let known = self.known(variant, ledger);
-            let mut convergence = Table::new(
-                "convergence",
-                [work_unit::<S>()].into_iter().chain(self.headline_columns),
-            );
-            for standing in known.outcome.convergence() {
-                convergence.push(
-                    [standing.work.into()].into_iter().chain(headline_cells(standing.headline)),
-                );
-            }
+            let convergence = self.convergence(&known, ledger);
             let (name, findings) = (&self.labels.names[variant], self.findings(&known, &baseline));
             let tables = [convergence].into_iter().chain(findings.iter().flat_map(S::tables));
             let documents = findings.iter().flat_map(|findings| S::documents(findings, name));

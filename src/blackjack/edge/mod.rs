@@ -1,6 +1,6 @@
 //! The `edge` study: what a flat bettor wins or loses under each set of rules.
 
-mod tables;
+pub(super) mod tables;
 
 use serde::Serialize;
 

@@ -19,7 +19,7 @@ fn chart_table(name: &'static str, cell: impl Fn(ChartRow, Rank) -> Cell) -> Tab
     table
 }
 
-pub(super) fn strategy(analysis: &Analysis) -> Table {
+pub(crate) fn strategy(analysis: &Analysis) -> Table {
     chart_table("strategy", |row, up| analysis.chart.column(up).code(row).label().into())
 }
 
@@ -60,7 +60,7 @@ pub(super) fn hands(analysis: &Analysis, blackjack_pays: f64) -> Table {
 }
 
 /// The hard totals on the left, and the soft totals and pairs on the right.
-pub(super) fn chart_for_terminal(chart: &Chart, player: &Player) -> String {
+pub(crate) fn chart_for_terminal(chart: &Chart, player: &Player) -> String {
     let line = |label: &str, cell: &dyn Fn(Rank) -> &'static str| {
         Rank::COLUMNS
             .into_iter()

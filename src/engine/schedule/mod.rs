@@ -4,6 +4,8 @@
 //! or ten thousand. Long runs go over all jobs in passes of growing size: at any moment every
 //! variant has an estimate, and a time limit finds them all about equally far.
 
+mod in_order;
+
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -11,7 +13,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::ledger::Found;
-use super::limits::{FEWEST_BLOCKS, FINE_LADDER, Standing, next_rung};
+use super::limits::{FEWEST_BLOCKS, FINE_LADDER, Standing, next_rung, next_rung_of};
 use super::piece::Piece;
 use super::progress::WorkLeft;
 use super::shard::{Assignment, Share, extrapolate, safe_end};
@@ -23,6 +25,9 @@ use super::{
 const SLICE: Duration = Duration::from_millis(100);
 /// Passes double up to this many blocks, to outweigh the cost of preparing, and then go by rungs.
 const LAST_DOUBLING: u64 = 16 * FINE_LADDER;
+/// A sequential job has one thread, and the others wait for it at the end of a pass. So unless
+/// there is a time limit, its passes are few: each is this many times the one before.
+const SEQUENTIAL_GROWTH: u64 = 8;
 /// With more jobs than this, players are prepared again in each pass, to bound the memory.
 const MOST_PLAYERS_KEPT: usize = 64;
 
@@ -126,8 +131,9 @@ impl<S: Study> Scheduler<'_, S> {
             horizon = match horizon {
                 0 if timed => FEWEST_BLOCKS,
                 0 => FINE_LADDER,
+                _ if S::SEQUENTIAL.is_some() && !timed => SEQUENTIAL_GROWTH * horizon,
                 1..LAST_DOUBLING => 2 * horizon,
-                _ => next_rung(horizon),
+                _ => next_rung_of::<S>(horizon),
             };
         }
     }
@@ -193,7 +199,7 @@ impl<S: Study> Scheduler<'_, S> {
                     return None;
                 }
                 blocks.end = blocks.end.min(safe_end(
-                    limits.next_checkpoint(&standing),
+                    limits.next_checkpoint(&standing, next),
                     next,
                     sample.blocks,
                 ));
@@ -237,7 +243,10 @@ impl<S: Study> Scheduler<'_, S> {
         {
             let piece = match self.ledger.find(self.plan.work_keys[variant], next..wanted.end) {
                 Found::Piece(piece) => *piece,
-                Found::GapUntil(end) => self.play(job, variant, next..end),
+                Found::GapUntil(end) => match &S::SEQUENTIAL {
+                    Some(study) => self.play_in_order(study, job, variant, next..end),
+                    None => self.play(job, variant, next..end),
+                },
             };
             if piece.blocks == 0 {
                 break;
@@ -247,6 +256,11 @@ impl<S: Study> Scheduler<'_, S> {
         sums
     }
 
+    fn player<'a>(&self, job: &'a mut Job<S>, variant: usize) -> &'a S::Player {
+        let settings = &self.plan.variants[variant].settings;
+        job.player.get_or_insert_with(|| S::prepare(settings, &self.analysis(variant)))
+    }
+
     fn play(&self, job: &mut Job<S>, variant: usize, blocks: Range<u64>) -> Piece<S::Tally> {
         let mut sums = Piece::default();
         while let next = blocks.start + sums.blocks
@@ -254,10 +268,9 @@ impl<S: Study> Scheduler<'_, S> {
             && !self.is_halted()
             && !self.is_out_of_time(variant, next)
         {
-            let settings = &self.plan.variants[variant].settings;
-            let player =
-                job.player.get_or_insert_with(|| S::prepare(settings, &self.analysis(variant)));
-            let (began, end) = (Instant::now(), blocks.end.min(next + job.blocks_per_slice));
+            let end = blocks.end.min(next + job.blocks_per_slice);
+            let player = self.player(job, variant);
+            let began = Instant::now();
             let Some(slice) = self.play_slice(player, self.plan.variants[variant].seed, next..end)
             else {
                 break;

@@ -1,0 +1,83 @@
+//! What every learner does, and how a chart is read off what it has learned.
+
+use arrayvec::ArrayVec;
+
+use super::situation::{ByChoice, Choice, Situation};
+use crate::blackjack::card::Rank;
+use crate::blackjack::chart::{Chart, ChartColumn, ChartRow, Code};
+use crate::engine::Generator;
+
+/// A situation that came up in a round, and what was done about it.
+pub(super) type Step = (Situation, Choice);
+
+/// What a learner has come to think of one situation.
+pub(super) struct Opinion {
+    pub visits: u64,
+    /// The higher, the better it likes the choice.
+    pub merits: ByChoice<f64>,
+}
+
+/// Learns by trial and error. It is told nothing of the rules, the shoe or the dealer's hand.
+pub(super) trait Learner {
+    /// One of the situation's choices, and not always the one that it likes best.
+    fn choose(&mut self, situation: Situation, generator: &mut Generator) -> Choice;
+
+    /// Takes in a round: its steps in order, and what it paid in bets.
+    fn learn(&mut self, steps: &[Step], payoff: f64);
+
+    /// `None` if it has never met the situation.
+    fn opinion(&self, situation: Situation) -> Option<Opinion>;
+
+    /// How it would play if it stopped exploring. It stands where it has never been.
+    fn chart(&self) -> Chart {
+        Chart(Rank::ALL.map(|up| {
+            ChartColumn::new(|row| match row {
+                ChartRow::Pair(_) => self.pair_code(row, up),
+                _ => self.total_code(row, up),
+            })
+        }))
+    }
+
+    fn pair_code(&self, row: ChartRow, up: Rank) -> Code {
+        let splits = self.opinion(Situation::plain(row, up)).is_some_and(|opinion| {
+            opinion.merits[Choice::SPLIT_PAIR] > opinion.merits[Choice::KEEP_PAIR]
+        });
+        if splits { Code::Split } else { Code::NoSplit }
+    }
+
+    /// One code must serve all the situations of a cell, so each counts as often as it was met.
+    fn total_code(&self, row: ChartRow, up: Rank) -> Code {
+        let met = |situation| Some((situation, self.opinion(situation)?));
+        let opinions: ArrayVec<_, 4> = Situation::all_of_cell(row, up).filter_map(met).collect();
+        // The fallback alone decides between codes that have always come to the same.
+        let merit = |code: Code| {
+            let plan = code.plan();
+            let fallback = if plan.hit { Choice::Hit } else { Choice::Stand };
+            opinions.iter().fold((0.0, 0.0), |(as_played, of_fallback), (situation, opinion)| {
+                let choice = match () {
+                    () if plan.surrender && situation.may_surrender() => Choice::Surrender,
+                    () if plan.double && situation.may_double() => Choice::Double,
+                    () => fallback,
+                };
+                let weighted = |choice| opinion.visits as f64 * opinion.merits[choice];
+                (as_played + weighted(choice), of_fallback + weighted(fallback))
+            })
+        };
+        let [first, others @ ..] = Code::FOR_TOTALS.map(|code| (code, merit(code)));
+        others.into_iter().fold(first, |best, next| if next.1 > best.1 { next } else { best }).0
+    }
+
+    /// How often it has had to choose in this cell of the chart.
+    fn visits(&self, row: ChartRow, up: Rank) -> u64 {
+        let opinions = Situation::all_of_cell(row, up).filter_map(|each| self.opinion(each));
+        opinions.map(|opinion| opinion.visits).sum()
+    }
+}
+
+/// How finely chances are drawn.
+const CHANCE_STEPS: u32 = 1 << 24;
+
+/// A uniform number from 0 up to 1.
+pub(super) fn draw_fraction(generator: &mut Generator) -> f64 {
+    f64::from(generator.below(CHANCE_STEPS)) / f64::from(CHANCE_STEPS)
+}
