@@ -80,6 +80,7 @@ pub(crate) struct Shoe {
     pack: Pack,
     generator: Generator,
     left: Counts,
+    cards_left: u32,
     on_table: Counts,
     discards: Counts,
     dealt: u32,
@@ -88,7 +89,8 @@ pub(crate) struct Shoe {
 impl Shoe {
     fn new(pack: Pack, generator: Generator) -> Self {
         let none = [0; RANKS];
-        Self { pack, generator, left: pack.counts(), on_table: none, discards: none, dealt: 0 }
+        let (left, cards_left) = (pack.counts(), pack.size());
+        Self { pack, generator, left, cards_left, on_table: none, discards: none, dealt: 0 }
     }
 
     fn clear_table(&mut self) {
@@ -97,21 +99,27 @@ impl Shoe {
         }
     }
 
+    #[inline]
     pub fn draw(&mut self) -> Rank {
-        if self.left == [0; RANKS] {
+        self.dealt += 1;
+        if !self.pack.is_finite() {
+            // Four cards of each rank, and then the tens.
+            let place = self.generator.below(Pack::Infinite.size()) as usize;
+            return Rank::ALL[(place / 4).min(RANKS - 1)];
+        }
+        if self.cards_left == 0 {
             self.refill();
         }
-        let mut place = self.generator.below(self.left.iter().sum());
-        let mut index = 0;
-        while place >= self.left[index] {
-            place -= self.left[index];
-            index += 1;
+        let place = self.generator.below(self.cards_left);
+        // Counts the ranks that end before that place. A search would mispredict its last branch.
+        let (mut end, mut index) = (0, 0);
+        for count in &self.left[..RANKS - 1] {
+            end += count;
+            index += usize::from(end <= place);
         }
-        self.dealt += 1;
-        if self.pack.is_finite() {
-            self.left[index] -= 1;
-            self.on_table[index] += 1;
-        }
+        self.cards_left -= 1;
+        self.left[index] -= 1;
+        self.on_table[index] += 1;
         Rank::ALL[index]
     }
 
@@ -120,6 +128,7 @@ impl Shoe {
     fn refill(&mut self) {
         let discards = std::mem::take(&mut self.discards);
         self.left = if discards == [0; RANKS] { self.pack.counts() } else { discards };
+        self.cards_left = self.left.iter().sum();
     }
 }
 
