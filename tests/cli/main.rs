@@ -3,6 +3,7 @@
 mod bad_input;
 mod folder;
 mod harness;
+mod learning;
 mod monopoly;
 mod monopoly_games;
 mod outputs;

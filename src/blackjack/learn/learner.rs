@@ -1,7 +1,5 @@
 //! What every learner does, and how a chart is read off what it has learned.
 
-use arrayvec::ArrayVec;
-
 use super::situation::{ByChoice, Choice, Situation};
 use crate::blackjack::card::Rank;
 use crate::blackjack::chart::{Chart, ChartColumn, ChartRow, Code};
@@ -47,23 +45,26 @@ pub(super) trait Learner {
 
     /// One code must serve all the situations of a cell, so each counts as often as it was met.
     fn total_code(&self, row: ChartRow, up: Rank) -> Code {
-        let met = |situation| Some((situation, self.opinion(situation)?));
-        let opinions: ArrayVec<_, 4> = Situation::all_of_cell(row, up).filter_map(met).collect();
-        // The fallback alone decides between codes that have always come to the same.
-        let merit = |code: Code| {
-            let plan = code.plan();
-            let fallback = if plan.hit { Choice::Hit } else { Choice::Stand };
-            opinions.iter().fold((0.0, 0.0), |(as_played, of_fallback), (situation, opinion)| {
-                let choice = match () {
-                    () if plan.surrender && situation.may_surrender() => Choice::Surrender,
-                    () if plan.double && situation.may_double() => Choice::Double,
-                    () => fallback,
+        // What each code is worth as it is played, and with its fallback throughout.
+        let mut worths = Code::FOR_TOTALS.map(|code| (code, (0.0, 0.0)));
+        for situation in Situation::all_of_cell(row, up) {
+            let Some(Opinion { visits, merits }) = self.opinion(situation) else { continue };
+            for (code, (as_played, of_fallback)) in &mut worths {
+                let plan = code.plan();
+                let fallback = if plan.hit { Choice::Hit } else { Choice::Stand };
+                let choice = if plan.surrender && situation.may_surrender() {
+                    Choice::Surrender
+                } else if plan.double && situation.may_double() {
+                    Choice::Double
+                } else {
+                    fallback
                 };
-                let weighted = |choice| opinion.visits as f64 * opinion.merits[choice];
-                (as_played + weighted(choice), of_fallback + weighted(fallback))
-            })
-        };
-        let [first, others @ ..] = Code::FOR_TOTALS.map(|code| (code, merit(code)));
+                *as_played += visits as f64 * merits[choice];
+                *of_fallback += visits as f64 * merits[fallback];
+            }
+        }
+        // The fallback decides between codes that have always been played alike.
+        let [first, others @ ..] = worths;
         others.into_iter().fold(first, |best, next| if next.1 > best.1 { next } else { best }).0
     }
 

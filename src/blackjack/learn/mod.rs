@@ -10,6 +10,8 @@ mod review;
 mod settings;
 mod situation;
 mod state;
+#[cfg(test)]
+mod tests;
 
 use serde::Serialize;
 

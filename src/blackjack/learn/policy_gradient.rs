@@ -41,6 +41,7 @@ struct Policy {
 }
 
 impl Policy {
+    #[cold]
     fn new(situation: Situation) -> Self {
         let zeros = ByChoice::default();
         let mut policy =
@@ -83,6 +84,7 @@ impl PolicyGradient {
 }
 
 impl Learner for PolicyGradient {
+    #[inline]
     fn choose(&mut self, situation: Situation, generator: &mut Generator) -> Choice {
         let [stand, hit, double, _] = self.memory.entry(situation, Policy::new).chances.0;
         let drawn = draw_fraction(generator);
@@ -91,6 +93,7 @@ impl Learner for PolicyGradient {
         Choice::ALL[passed.into_iter().sum::<usize>()]
     }
 
+    #[inline]
     fn learn(&mut self, steps: &[Step], payoff: f64) {
         for &(situation, choice) in steps {
             let policy = self.memory.entry(situation, Policy::new);

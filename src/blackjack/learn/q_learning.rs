@@ -24,6 +24,7 @@ struct Values {
 }
 
 impl Values {
+    #[cold]
     fn new(situation: Situation) -> Self {
         let mut expected = ByChoice([f64::NEG_INFINITY; 4]);
         situation.choices().iter().for_each(|&choice| expected[choice] = 0.0);
@@ -32,13 +33,20 @@ impl Values {
 
     /// With this step size the n-th target has weight n. The early ones, which rest on poor
     /// guesses about the rest of the hand, fade much faster than they would in a plain average.
-    fn update(&mut self, choice: Choice, target: f64) {
+    ///
+    /// Returns the value of the best choice.
+    #[inline]
+    fn update(&mut self, choice: Choice, target: f64) -> f64 {
         self.tries[choice] += 1;
         let step_size = 2.0 / (self.tries[choice] + 1) as f64;
         self.expected[choice] += step_size * (target - self.expected[choice]);
-        self.best = Choice::ALL.into_iter().fold(Choice::Stand, |best, next| {
-            select_unpredictable(self.expected[next] > self.expected[best], next, best)
-        });
+        let (mut best, mut most) = (Choice::Stand, f64::NEG_INFINITY);
+        for (choice, expected) in Choice::ALL.into_iter().zip(self.expected.0) {
+            best = select_unpredictable(expected > most, choice, best);
+            most = if expected > most { expected } else { most };
+        }
+        self.best = best;
+        most
     }
 }
 
@@ -49,6 +57,7 @@ impl QLearning {
 }
 
 impl Learner for QLearning {
+    #[inline]
     fn choose(&mut self, situation: Situation, generator: &mut Generator) -> Choice {
         let choices = situation.choices();
         let at_random = choices[generator.below(choices.len() as u32) as usize];
@@ -57,12 +66,11 @@ impl Learner for QLearning {
     }
 
     /// Goes backwards, so that each step learns from the next one's newest values.
+    #[inline]
     fn learn(&mut self, steps: &[Step], payoff: f64) {
         let mut target = payoff;
         for &(situation, choice) in steps.iter().rev() {
-            let values = self.memory.entry(situation, Values::new);
-            values.update(choice, target);
-            target = values.expected[values.best];
+            target = self.memory.entry(situation, Values::new).update(choice, target);
         }
     }
 

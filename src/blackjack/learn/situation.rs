@@ -106,6 +106,7 @@ impl<T> Memory<T> {
         self.0[usize::from(situation.0)].as_ref()
     }
 
+    #[inline]
     pub fn entry(&mut self, situation: Situation, new: impl FnOnce(Situation) -> T) -> &mut T {
         self.0[usize::from(situation.0)].get_or_insert_with(|| new(situation))
     }

@@ -1,5 +1,7 @@
 //! The engine on a toy game whose true value is known.
 
+mod sequential;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -87,7 +89,12 @@ fn plan(seed: u64, variants: &[(u32, Limits)]) -> Plan<Streaks> {
 
 /// Returns the number of blocks that were played.
 fn run(plan: &Plan<Streaks>, ledger: &Ledger, shard: Shard) -> u64 {
-    let (progress, halt) = (&Progress::default(), &AtomicBool::new(false));
+    schedule(plan, ledger, shard, &AtomicBool::new(false));
+    plan.variants[0].settings.blocks_played.swap(0, Ordering::Relaxed)
+}
+
+fn schedule<S: Study>(plan: &Plan<S>, ledger: &Ledger, shard: Shard, halt: &AtomicBool) {
+    let progress = &Progress::default();
     Scheduler {
         plan,
         ledger,
@@ -98,7 +105,6 @@ fn run(plan: &Plan<Streaks>, ledger: &Ledger, shard: Shard) -> u64 {
         start: Some(Instant::now()),
     }
     .run();
-    plan.variants[0].settings.blocks_played.swap(0, Ordering::Relaxed)
 }
 
 fn fresh_ledger(plan: &Plan<Streaks>) -> Ledger {

@@ -1,0 +1,185 @@
+//! The engine on a toy study whose result shows any block that is out of its turn.
+
+use serde::Deserialize;
+
+use super::*;
+
+struct Chain;
+
+/// Counts the blocks that are played, and halts the run at one of them.
+#[derive(Default)]
+struct Watch {
+    played: AtomicU64,
+    halt_after: AtomicU64,
+    halt: AtomicBool,
+}
+
+#[derive(Clone, Serialize)]
+struct Watched {
+    #[serde(skip)]
+    watch: Arc<Watch>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Link {
+    work: u64,
+    digest: u64,
+}
+
+impl Link {
+    fn after(self, block: &Block) -> Self {
+        let drawn = u64::from(block.generator(0).below(1 << 30));
+        Self { work: self.work + 9 + drawn % 3, digest: self.digest.wrapping_mul(31) ^ drawn }
+    }
+}
+
+impl Tally for Link {
+    fn merge(&mut self, other: &Self) {
+        *self = std::cmp::max_by_key(*self, *other, |link| link.work);
+    }
+
+    fn work(&self) -> u64 {
+        self.work
+    }
+}
+
+impl Study for Chain {
+    const GAME: &str = "chain";
+    const NAME: &str = "test";
+    const VERSION: u32 = 1;
+    const DEFAULT_WORK: u64 = 1000;
+    const HEADLINE: &str = "digest";
+    const SHOWN: &[Shown] = &[];
+    const SEQUENTIAL: Option<Sequential<Self>> = Some(Sequential {
+        play_on: |watch, link, blocks| {
+            for block in blocks {
+                *link = link.after(&block);
+                let played = watch.played.fetch_add(1, Ordering::Relaxed) + 1;
+                let is_due = played == watch.halt_after.load(Ordering::Relaxed);
+                watch.halt.fetch_or(is_due, Ordering::Relaxed);
+            }
+        },
+        curve_figures: |_, _, _| Figures::new(),
+    });
+
+    type Settings = Watched;
+    type Analysis = ();
+    type Player = Arc<Watch>;
+    type Tally = Link;
+
+    fn analyse(_: &Watched) {}
+
+    fn prepare(watched: &Watched, _: &()) -> Arc<Watch> {
+        watched.watch.clone()
+    }
+
+    fn play_block(_: &Arc<Watch>, block: &Block) -> Link {
+        Link::default().after(block)
+    }
+
+    fn headline(_: &Watched, _: &Link, _: &Batches) -> Option<Estimate> {
+        None
+    }
+
+    fn exact_figures(_: &Findings<Self>, _: &Findings<Self>) -> Figures {
+        Figures::new()
+    }
+}
+
+/// Each variant is a seed and its limits.
+fn chains(variants: &[(u64, Limits)]) -> Plan<Chain> {
+    let settings = Watched { watch: Arc::default() };
+    let variant = |&(seed, limits)| Variant { seed, limits, settings: settings.clone() };
+    Plan::new(variants.iter().map(variant).collect(), 0)
+}
+
+/// Returns the number of blocks that were played. With `halt_after` 0, the run is not halted.
+fn play(plan: &Plan<Chain>, ledger: &Ledger, shard: Shard, halt_after: u64) -> u64 {
+    let watch = &plan.variants[0].settings.watch;
+    watch.halt_after.store(halt_after, Ordering::Relaxed);
+    schedule(plan, ledger, shard, &watch.halt);
+    watch.halt.store(false, Ordering::Relaxed);
+    watch.played.swap(0, Ordering::Relaxed)
+}
+
+/// The number of blocks at each point of a variant's curve, and the state there.
+fn curve(plan: &Plan<Chain>, variant: usize, ledger: &Ledger) -> Vec<(u64, Link)> {
+    let state = |blocks| (blocks, plan.state_after(blocks, variant, ledger));
+    plan.outcome(variant, ledger).convergence().map(|standing| state(standing.blocks)).collect()
+}
+
+#[test]
+fn the_curve_is_that_of_a_plain_loop_with_two_points_to_each_doubling() {
+    let (plan, ledger) = (chains(&[(7, amount(150_000))]), Ledger::default());
+    let played = play(&plan, &ledger, Shard::WHOLE, 0);
+    let by_loop = |blocks| {
+        let next = |link: Link, number| link.after(&Block::new(7, number, Backend::SCALAR));
+        (blocks, (0..blocks).fold(Link::default(), next))
+    };
+    let curve = curve(&plan, 0, &ledger);
+    assert_eq!(curve[..3], [32, 64, 96].map(by_loop));
+    assert_eq!(curve[13..], [4096, 6144, 8192, 12_288, played].map(by_loop));
+}
+
+#[test]
+fn a_halt_loses_nothing_and_more_work_goes_on_from_the_end() {
+    let (short, long) = (chains(&[(1, amount(50_000))]), chains(&[(1, amount(90_000))]));
+    let ledger = Ledger::default();
+    let played = [(&short, 3333), (&short, 0), (&short, 0), (&long, 0)]
+        .map(|(plan, halt_after)| play(plan, &ledger, Shard::WHOLE, halt_after));
+    assert!((3333..3400).contains(&played[0]) && played[2] == 0, "{played:?}");
+    assert_eq!(played.iter().sum::<u64>(), long.outcome(0, &ledger).standing().blocks);
+}
+
+#[test]
+fn a_time_that_is_up_still_leaves_a_first_point() {
+    let limits = Limits { max_time: Some(Duration::from_nanos(1)), ..amount(u64::MAX) };
+    let (plan, ledger) = (chains(&[(1, limits)]), Ledger::default());
+    assert_eq!(play(&plan, &ledger, Shard::WHOLE, 0), 32);
+    assert_eq!(plan.check_shards(&ledger), Ok(ShardState::OutOfTime));
+}
+
+#[test]
+fn shards_take_whole_variants_and_leave_the_merge_nothing() {
+    let plan =
+        chains(&[1_u64, 2, 3, 4, 5, 6].map(|seed| (seed, amount(seed.div_ceil(3) * 10_000))));
+    for count in [3, 8] {
+        let gathered = Ledger::default();
+        let played = all_of(count).map(|shard| {
+            let own = Ledger::default();
+            let blocks = play(&plan, &own, shard, 0);
+            own.take_unsaved().into_iter().for_each(|record| gathered.restore(record));
+            (blocks + 500) / 1000
+        });
+        let expected: &[u64] = if count == 3 { &[3, 3, 3] } else { &[2, 2, 2, 1, 1, 1, 0, 0] };
+        assert_eq!(played.collect::<Vec<_>>(), expected, "thousands of blocks");
+        assert_eq!(play(&plan, &gathered, Shard::WHOLE, 0), 0);
+    }
+}
+
+fn any_chains() -> impl Strategy<Value = Vec<(u64, Limits)>> {
+    proptest::collection::vec((1..3_u64, (0..80_000_u64).prop_map(amount)), 1..4)
+}
+
+proptest! {
+    #![proptest_config(seeded_cases(100))]
+
+    #[test]
+    fn earlier_runs_halts_and_lost_records_never_change_a_curve(
+        earlier in proptest::collection::vec((any_chains(), 0..9000_u64, 1..20_usize), 1..5),
+        variants in any_chains(),
+    ) {
+        let mut ledger = Ledger::default();
+        for (variants, halt_after, lost) in earlier {
+            play(&chains(&variants), &ledger, Shard::WHOLE, halt_after);
+            let records = std::mem::take(&mut ledger).records().into_iter().zip(1..);
+            records.filter(|(_, place)| place % lost != 1).for_each(|(each, _)| ledger.restore(each));
+        }
+        let (plan, fresh) = (chains(&variants), Ledger::default());
+        play(&plan, &ledger, Shard::WHOLE, 0);
+        play(&plan, &fresh, Shard::WHOLE, 0);
+        for variant in 0..variants.len() {
+            prop_assert_eq!(curve(&plan, variant, &ledger), curve(&plan, variant, &fresh));
+        }
+    }
+}
