@@ -111,11 +111,11 @@ impl Shoe {
             self.refill();
         }
         let place = self.generator.below(self.cards_left);
-        // Counts the ranks that end before that place. A search would mispredict its last branch.
-        let (mut end, mut index) = (0, 0);
-        for count in &self.left[..RANKS - 1] {
-            end += count;
-            index += usize::from(end <= place);
+        // Takes one off for each rank that ends after that place. A search would mispredict.
+        let (mut beyond, mut index) = (place, RANKS - 1);
+        for &count in &self.left[..RANKS - 1] {
+            beyond = beyond.wrapping_sub(count);
+            index -= (beyond >> 31) as usize;
         }
         self.cards_left -= 1;
         self.left[index] -= 1;

@@ -46,10 +46,10 @@ pub(super) trait Learner {
     /// One code must serve all the situations of a cell, so each counts as often as it was met.
     fn total_code(&self, row: ChartRow, up: Rank) -> Code {
         // What each code is worth as it is played, and with its fallback throughout.
-        let mut worths = Code::FOR_TOTALS.map(|code| (code, (0.0, 0.0)));
+        let mut worths = [(0.0, 0.0); Code::FOR_TOTALS.len()];
         for situation in Situation::all_of_cell(row, up) {
             let Some(Opinion { visits, merits }) = self.opinion(situation) else { continue };
-            for (code, (as_played, of_fallback)) in &mut worths {
+            for (code, (as_played, of_fallback)) in Code::FOR_TOTALS.iter().zip(&mut worths) {
                 let plan = code.plan();
                 let fallback = if plan.hit { Choice::Hit } else { Choice::Stand };
                 let choice = if plan.surrender && situation.may_surrender() {
@@ -64,8 +64,9 @@ pub(super) trait Learner {
             }
         }
         // The fallback decides between codes that have always been played alike.
-        let [first, others @ ..] = worths;
-        others.into_iter().fold(first, |best, next| if next.1 > best.1 { next } else { best }).0
+        let better =
+            |best: usize, next: usize| if worths[next] > worths[best] { next } else { best };
+        Code::FOR_TOTALS[(1..worths.len()).fold(0, better)]
     }
 
     /// How often it has had to choose in this cell of the chart.

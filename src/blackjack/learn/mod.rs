@@ -16,7 +16,7 @@ mod tests;
 use serde::Serialize;
 
 use super::edge::tables::{chart_for_terminal, strategy};
-use super::exact::{Analysis, Player};
+use super::exact::Analysis;
 use super::game::Game;
 use super::shoe::Shuffle;
 use crate::engine::{Block, Findings, Sequential, Shown, Study};
@@ -97,8 +97,8 @@ impl Study for Learn {
 
     fn close_up(variant: &Findings<Self>, only: bool) -> Option<String> {
         let review = review(variant.settings, variant.analysis, variant.tally)?;
-        let chart = &review.stage.score.chart;
-        let chart = only.then(|| chart_for_terminal(chart, &Player::Chart(chart.clone().into())));
+        let chart =
+            only.then(|| chart_for_terminal(&review.stage.score.chart, &review.table.player));
         Some(chart.into_iter().chain([review.for_terminal()]).collect::<Vec<_>>().join("\n\n"))
     }
 

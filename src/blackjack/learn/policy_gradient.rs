@@ -88,9 +88,8 @@ impl Learner for PolicyGradient {
     fn choose(&mut self, situation: Situation, generator: &mut Generator) -> Choice {
         let [stand, hit, double, _] = self.memory.entry(situation, Policy::new).chances.0;
         let drawn = draw_fraction(generator);
-        let passed =
-            [stand, stand + hit, stand + hit + double].map(|end| usize::from(drawn >= end));
-        Choice::ALL[passed.into_iter().sum::<usize>()]
+        let ends = [stand, stand + hit, stand + hit + double];
+        Choice::ALL[ends.iter().filter(|&&end| drawn >= end).count()]
     }
 
     #[inline]

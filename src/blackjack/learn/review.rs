@@ -102,11 +102,11 @@ impl Review<'_> {
 
     pub fn for_terminal(&self) -> String {
         let differences = self.differences();
-        let heading = match differences.len() {
-            0 => return "It has learned the best chart in full.".to_owned(),
-            1 => "Its chart differs from the best in one cell:".to_owned(),
-            cells @ ..=MOST_LISTED => format!("Its chart differs from the best in {cells} cells:"),
-            cells => format!("Its chart differs from the best in {cells} cells. The costliest:"),
+        let cells = match differences.len() {
+            0 => return "The learned chart is the best one.".to_owned(),
+            1 => "one cell".to_owned(),
+            cells @ ..=MOST_LISTED => format!("{cells} cells"),
+            cells => format!("{cells} cells. The costliest"),
         };
         let column = |heading: &str, align, cell: &dyn Fn(&Difference) -> String| {
             TextColumn::new(heading, align, differences.iter().take(MOST_LISTED).map(cell))
@@ -124,6 +124,6 @@ impl Review<'_> {
                 count(self.stage.visits(each.row, each.up) as f64)
             }),
         ];
-        format!("{heading}\n\n{}", text_table(columns))
+        format!("The learned chart differs from the best in {cells}:\n\n{}", text_table(columns))
     }
 }
