@@ -120,6 +120,18 @@ fn threads_shards_and_steps_change_no_byte() {
 }
 
 #[test]
+fn a_setting_of_one_method_can_be_swept_beside_the_other() {
+    let scratch = learn(&format!(
+        "{BOTH_METHODS}sweep.learning.exploration = [0, 1]\n\
+        rules.decks = 'infinite'\nsimulation.rounds = 1e4"
+    ));
+    scratch.run(&[]);
+    let evs: Vec<f64> =
+        scratch.table("summary").iter().map(|row| row.number("policy_ev")).collect();
+    assert!(evs[0] != evs[1] && evs[2] == evs[3] && scratch.played() == 30_000, "{evs:?}");
+}
+
+#[test]
 fn a_run_that_time_cut_short_goes_on() {
     let scratch = learn("rules.decks = 'infinite'\nsimulation.max_time = '200ms'");
     scratch.run(&[]);

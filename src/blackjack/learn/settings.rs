@@ -66,10 +66,11 @@ fn read_method(reader: &mut Reader) -> Method {
     }
 }
 
-/// Warns of a key that is given in vain, and keeps its value out of the results.
+/// Warns of a key that is given in vain, or keeps its default out of the results.
 fn set_aside(reader: &mut Reader, key: &'static str, circumstance: &str) {
     if reader.is_given(key) {
         reader.warn(format!("`{key}` has no effect {circumstance}"));
+    } else {
+        reader.show(key, Cell::Empty);
     }
-    reader.show(key, Cell::Empty);
 }
