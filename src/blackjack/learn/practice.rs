@@ -29,12 +29,12 @@ impl Practice {
     /// Returns the number of rounds. The learner's whims come from the block's generator 0, and
     /// the shoes from those after it.
     pub fn play_block(&self, learner: &mut impl Learner, block: &Block) -> u32 {
-        let seats = usize::from(self.dealing.other_players) + 1;
+        let seats = self.dealing.seats();
         let mut whims = block.generator(0);
         let (mut rounds, mut shoes) = (0, 0);
         while rounds < ROUNDS_PER_BLOCK {
             shoes += 1;
-            self.dealing.deal_shoe(block.generator(shoes), |shoe| {
+            self.dealing.play_shoe(block.generator(shoes), |shoe| {
                 let (game, whims, steps) = (&self.game, &mut whims, ArrayVec::new());
                 let mut round = Round { game, shoe, learner, whims, steps, has_split: false };
                 let payoff = game.rules.play_round(seats, &mut round);
