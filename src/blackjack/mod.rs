@@ -12,6 +12,7 @@ mod hand;
 mod hand_graph;
 mod indices;
 mod kernel;
+mod learn;
 mod payoff_code;
 mod round;
 mod rules;
@@ -24,3 +25,4 @@ mod testing;
 
 pub(crate) use counting::Counting;
 pub(crate) use edge::Edge;
+pub(crate) use learn::Learn;

@@ -79,6 +79,7 @@ pub(crate) struct Shoe {
     pack: Pack,
     generator: Generator,
     left: Counts,
+    cards_left: u32,
     on_table: Counts,
     discards: Counts,
     /// Also among the discards.
@@ -91,8 +92,18 @@ pub(crate) struct Shoe {
 impl Shoe {
     fn new(pack: Pack, generator: Generator) -> Self {
         let [on_table, discards, burnt] = [[0; RANKS]; 3];
-        let left = pack.counts();
-        Self { pack, generator, left, on_table, discards, burnt, hole_card: None, dealt: 0 }
+        let (left, cards_left) = (pack.counts(), pack.size());
+        Self {
+            pack,
+            generator,
+            left,
+            cards_left,
+            on_table,
+            discards,
+            burnt,
+            hole_card: None,
+            dealt: 0,
+        }
     }
 
     pub fn left(&self) -> &Counts {
@@ -136,21 +147,27 @@ impl Shoe {
         }
     }
 
+    #[inline]
     pub fn draw(&mut self) -> Rank {
-        if self.left == [0; RANKS] {
+        self.dealt += 1;
+        if !self.pack.is_finite() {
+            // Four cards of each rank, and then the tens.
+            let place = self.generator.below(Pack::Infinite.size()) as usize;
+            return Rank::ALL[(place / 4).min(RANKS - 1)];
+        }
+        if self.cards_left == 0 {
             self.refill();
         }
-        let mut place = self.generator.below(self.left.iter().sum());
-        let mut index = 0;
-        while place >= self.left[index] {
-            place -= self.left[index];
-            index += 1;
+        let place = self.generator.below(self.cards_left);
+        // Takes one off for each rank that ends after that place. A search would mispredict.
+        let (mut beyond, mut index) = (place, RANKS - 1);
+        for &count in &self.left[..RANKS - 1] {
+            beyond = beyond.wrapping_sub(count);
+            index -= (beyond >> 31) as usize;
         }
-        self.dealt += 1;
-        if self.pack.is_finite() {
-            self.left[index] -= 1;
-            self.on_table[index] += 1;
-        }
+        self.cards_left -= 1;
+        self.left[index] -= 1;
+        self.on_table[index] += 1;
         Rank::ALL[index]
     }
 
@@ -160,6 +177,7 @@ impl Shoe {
         self.burnt = [0; RANKS];
         let discards = std::mem::take(&mut self.discards);
         self.left = if discards == [0; RANKS] { self.pack.counts() } else { discards };
+        self.cards_left = self.left.iter().sum();
     }
 }
 
