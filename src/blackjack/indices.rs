@@ -130,7 +130,7 @@ pub(crate) struct IndexPlay {
 }
 
 /// The plays of one counter. With none, he plays the basic strategy and never insures.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Indices(Vec<Option<IndexPlay>>);
 
 impl Indices {

@@ -184,6 +184,7 @@ impl Shoe {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::blackjack::round::Seat;
     use crate::blackjack::testing::{benchmark_game, play_round};
     use crate::engine::{Backend, Block};
 
@@ -206,6 +207,27 @@ mod tests {
         assert_eq!(std::array::from_fn(|i| discards[i] + last_cards[i]), Pack::decks(1).counts());
         assert_eq!(deal(&mut shoe, 45), discards);
         assert_eq!(deal(&mut shoe, 52), Pack::decks(1).counts());
+    }
+
+    #[test]
+    fn all_cards_are_seen_but_the_burnt_ones_and_the_hole_card_until_it_is_turned() {
+        let (pack, shuffle) = (Pack::decks(1), Shuffle::AfterRounds(3));
+        let mut unseen = pack.counts();
+        Dealing { pack, shuffle, burn_cards: 5, other_players: 1 }.play_shoe(
+            generator(0),
+            |shoe| {
+                assert_eq!(shoe.unseen(), unseen);
+                let hole_card = shoe.deal_to(Recipient::Hole);
+                for recipient in
+                    [Recipient::Seat(Seat::Other), Recipient::Seat(Seat::Player), Recipient::Dealer]
+                {
+                    unseen[shoe.deal_to(recipient).index()] -= 1;
+                    assert_eq!(shoe.unseen(), unseen);
+                }
+                unseen[hole_card.index()] -= 1;
+            },
+        );
+        assert_eq!(unseen.iter().sum::<u32>(), 40);
     }
 
     fn rounds_in_shoe(shuffle: Shuffle, burn_cards: u32, other_players: u8) -> usize {

@@ -31,7 +31,7 @@ A run that is stopped goes on from where it was when you give the same command a
 )]
 struct Arguments {
     #[command(subcommand)]
-    command: Option<Command>,
+    request: Option<Request>,
     #[command(flatten)]
     target: Option<Target>,
     #[command(flatten)]
@@ -40,6 +40,16 @@ struct Arguments {
     mode: Mode,
 }
 
+#[derive(Subcommand)]
+pub(super) enum Request {
+    #[command(flatten)]
+    Study(Command),
+    /// Plays a fixed workload for each game, and prints speeds and a digest of the results
+    #[command(mut_arg("threads", |threads| threads.help("How many threads to use [default: 1]")))]
+    Bench(Machine),
+}
+
+/// What to do with a config.
 #[derive(Subcommand)]
 pub(super) enum Command {
     #[command(skip)]
@@ -60,17 +70,21 @@ pub(super) enum Command {
     },
 }
 
-impl Command {
+impl Request {
     /// Exits with status 2 if the arguments are wrong.
     pub fn from_arguments() -> Self {
-        let Arguments { command, target, machine, mode } = Arguments::parse();
-        command.unwrap_or_else(|| Self::Run {
-            target: target.expect("clap demands a config"),
-            machine,
-            mode,
+        let Arguments { request, target, machine, mode } = Arguments::parse();
+        request.unwrap_or_else(|| {
+            Self::Study(Command::Run {
+                target: target.expect("clap demands a config"),
+                machine,
+                mode,
+            })
         })
     }
+}
 
+impl Command {
     pub fn target(&self) -> &Target {
         match self {
             Self::Run { target, .. } | Self::Merge { target, .. } | Self::Slurm { target, .. } => {

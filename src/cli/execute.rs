@@ -57,7 +57,7 @@ pub(super) fn execute<S: Study<Settings: Settings>>(
     }
 }
 
-fn start_machine(machine: &Machine) -> Result<Backend, Failure> {
+pub(super) fn start_machine(machine: &Machine) -> Result<Backend, Failure> {
     let backend = machine.backend.resolve()?;
     // With 0, rayon takes one thread for each core that the process may use.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(machine.threads.unwrap_or(0).into());

@@ -1,6 +1,7 @@
 //! The command line: arguments, the list of studies, progress and the terminal.
 
 mod arguments;
+mod bench;
 mod console;
 mod execute;
 mod failure;
@@ -13,7 +14,7 @@ mod supervise;
 
 use std::process::ExitCode;
 
-use arguments::Command;
+use arguments::{Command, Request};
 use console::Console;
 use failure::Failure;
 
@@ -58,7 +59,22 @@ impl Listed {
 }
 
 fn main_with(studies: &[Listed]) -> ExitCode {
-    let command = Command::from_arguments();
+    match Request::from_arguments() {
+        Request::Study(command) => run_study(&command, studies),
+        Request::Bench(machine) => {
+            let console = Console::new(false);
+            exit_code(bench::bench(&machine, &console), &console)
+        }
+    }
+}
+
+fn exit_code(result: Result<(), Failure>, console: &Console) -> ExitCode {
+    result
+        .inspect_err(|failure| console.report(failure))
+        .map_or_else(|failure| failure.exit_status().into(), |()| ExitCode::SUCCESS)
+}
+
+fn run_study(command: &Command, studies: &[Listed]) -> ExitCode {
     let target = command.target();
     let console = Console::new(target.quiet);
     let run = || {
@@ -66,18 +82,13 @@ fn main_with(studies: &[Listed]) -> ExitCode {
             .map_err(|error| Failure::WhileRunning(format!("cannot catch signals: {error}")))?;
         let document = Document::load(&target.config, &target.assignments)?;
         let names: Vec<_> = studies.iter().map(|study| study.names).collect();
-        (studies[document.choose_study(&names)?].execute)(&command, &document, &console, &signals)
+        (studies[document.choose_study(&names)?].execute)(command, &document, &console, &signals)
     };
-    match run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => {
-            console.report(&failure);
-            if matches!(&command, Command::Run { mode, .. } if mode.fresh)
-                && !matches!(failure, Failure::BadInput(_))
-            {
-                console.report("Leave out --fresh next time, or it will discard the stored work.");
-            }
-            ExitCode::from(failure.exit_status())
-        }
+    let result = run();
+    let was_cut_short = !matches!(result, Ok(()) | Err(Failure::BadInput(_)));
+    let code = exit_code(result, &console);
+    if was_cut_short && matches!(command, Command::Run { mode, .. } if mode.fresh) {
+        console.report("Leave out --fresh next time, or it will discard the stored work.");
     }
+    code
 }

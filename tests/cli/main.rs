@@ -1,6 +1,8 @@
 //! Tests of the real binary, as a user runs it. One program, so that it is linked once.
 
 mod bad_input;
+mod bench;
+mod counting;
 mod folder;
 mod harness;
 mod learning;

@@ -123,8 +123,10 @@ fn a_merge_names_a_shard_that_is_still_running() {
 fn kills_at_random_moments_change_no_byte() {
     const KILLS: usize = 60;
     let scratch = Scratch::blackjack(
-        "output.hands = true\nsimulation.rounds = 4e6\nsweep.rules.decks = [1, 6]\nsweep.rules.blackjack_pays = { from = 1, to = 1.5, step = 0.05 }\n\
+        "output.hands = true\nsimulation = { rounds = 4e6, variance_reduction = false }\n\
+        sweep.rules.decks = [1, 6]\nsweep.rules.blackjack_pays = { from = 1, to = 1.5, step = 0.1 }\n\
         [[variant]]\nname = 'amount'\n\
+        [[variant]]\nname = 'reduced'\nsimulation = { rounds = 1, variance_reduction = true }\n\
         [[variant]]\nname = 'target'\nrules.hit_soft_17 = true\nsimulation = { rounds = 1e9, target_error = 3e-4 }",
     );
     let start = Instant::now();

@@ -24,8 +24,8 @@ fn run_at_once(scratch: &Scratch, shards: &[&str]) {
 #[test]
 fn a_merge_gives_the_same_bytes_and_has_little_left_to_play() {
     for config in [
-        "simulation.rounds = 1e8",
-        "simulation.target_error = 1.5e-4\nsweep.rules.blackjack_pays = [1.5, 1.2]",
+        "simulation = { rounds = 1e8, variance_reduction = false }",
+        "simulation.target_error = 1e-5\nsweep.rules.blackjack_pays = [1.5, 1.2]",
         "simulation.rounds = 1\nsweep.seed = { from = 1, to = 50 }\nsweep.rules.decks = [1, 2]",
         "simulation.rounds = 0\nsweep.rules.decks = [1, 2]",
     ] {

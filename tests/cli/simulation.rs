@@ -35,7 +35,7 @@ fn standard_errors_match_the_spread_between_seeds() {
     );
     scratch.run(&[]);
     let rows = scratch.table("summary");
-    for column in ["ev", "sd", "win", "push", "loss"] {
+    for column in ["ev", "plain_ev", "sd", "win", "push", "loss"] {
         let numbers = |column: &str| rows.iter().map(|row| row.number(column)).collect::<Vec<_>>();
         let (values, errors) = (numbers(column), numbers(&format!("{column}_se")));
         let squares: Vec<f64> =
@@ -48,10 +48,49 @@ fn standard_errors_match_the_spread_between_seeds() {
     }
 }
 
+/// The quick form of `scripts/check_errors.py`.
+#[test]
+fn intervals_hold_the_exact_value_95_times_in_100() {
+    const SEEDS: usize = 200;
+    for limit in ["rounds = 1", "target_error = 7e-5"] {
+        let scratch = Scratch::blackjack(&format!(
+            "simulation.{limit}\nrules.decks = 1\nplayer.stand_on = 17\ntable.rounds_per_shoe = 3\nsweep.seed = {{ from = 1, to = {SEEDS} }}"
+        ));
+        scratch.run(&[]);
+        let holds = |row: &&Row| {
+            (row.number("ev_low")..row.number("ev_high")).contains(&row.number("exact_ev"))
+        };
+        let share = scratch.table("summary").iter().filter(holds).count() as f64 / SEEDS as f64;
+        assert!(
+            (share - 0.95).abs() < 3.0 * (0.95 * 0.05 / SEEDS as f64).sqrt(),
+            "{share} with {limit}"
+        );
+    }
+}
+
+#[test]
+fn with_a_cut_card_the_estimate_agrees_with_the_plain_one_and_is_far_sharper() {
+    let scratch = Scratch::blackjack(
+        "simulation.rounds = 3e7\nsweep.simulation.variance_reduction = [true, false]",
+    );
+    scratch.run(&[]);
+    let [reduced, plain] = &scratch.table("summary")[..] else { panic!("two variants were swept") };
+    for column in ["plain_ev", "plain_ev_se", "sd", "win", "push", "loss"] {
+        assert_eq!(reduced.text(column), plain.text(column), "{column}");
+    }
+    assert_eq!([plain.text("ev"), plain.text("variance_ratio")], [plain.text("plain_ev"), "1"]);
+    assert!((reduced.number("ev") - plain.number("ev")).abs() < 4.0 * plain.number("ev_se"));
+    assert!(reduced.number("variance_ratio") > 300.0, "{reduced:?}");
+    // Another simulator's figure, whose error is 2e-6.
+    assert!(
+        (reduced.number("ev") - -0.004_268_8).abs() < 4.0 * reduced.number("ev_se").hypot(2e-6)
+    );
+}
+
 #[test]
 fn paired_differences_are_sharp_and_agree_with_the_exact_ones() {
     let scratch = Scratch::blackjack(
-        "table.rounds_per_shoe = 1\n[sweep]\nrules.hit_soft_17 = [false, true]\nrules.blackjack_pays = [1.5, 1.2]",
+        "simulation.variance_reduction = false\ntable.rounds_per_shoe = 1\n[sweep]\nrules.hit_soft_17 = [false, true]\nrules.blackjack_pays = [1.5, 1.2]",
     );
     scratch.run(&[]);
     let rows = scratch.table("summary");
@@ -68,7 +107,7 @@ fn paired_differences_are_sharp_and_agree_with_the_exact_ones() {
 
 const MIXED: &str = "simulation.rounds = 6e5\nsweep.rules.decks = [1, 'infinite']\n\
     [[variant]]\nname = 'plain'\n\
-    [[variant]]\nname = 'target'\nsimulation = { rounds = 1e9, target_error = 8e-4 }\nplayer.strategy = 'composition'\n\
+    [[variant]]\nname = 'target'\nsimulation = { rounds = 1e9, target_error = 1e-4 }\nplayer.strategy = 'composition'\n\
     [[variant]]\nname = 'crowd'\ntable.other_players = 6\ntable.penetration = 1\nsimulation.rounds = 1";
 
 #[test]
@@ -106,7 +145,7 @@ fn a_variant_does_not_depend_on_the_others_but_does_on_the_seed() {
 fn each_limit_stops_its_variant_and_is_named() {
     let scratch = Scratch::blackjack(
         "[[variant]]\nname = 'amount'\nsimulation.rounds = 3e5\n\
-        [[variant]]\nname = 'absolute'\nsimulation.target_error = 5e-4\n\
+        [[variant]]\nname = 'absolute'\nsimulation.target_error = 3e-5\n\
         [[variant]]\nname = 'relative'\nsimulation.target_relative_error = 0.01\nplayer.stand_on = 17\n\
         [[variant]]\nname = 'capped'\nsimulation = { target_error = 1e-9, rounds = 1e6 }\n\
         [[variant]]\nname = 'timed'\nsimulation.max_time = '200ms'\n\
@@ -120,7 +159,7 @@ fn each_limit_stops_its_variant_and_is_named() {
         ["rounds", "target_error", "target_relative_error", "rounds", "max_time", "exact_only"]
     );
     assert!((3e5..6e5).contains(&rows[0].number("rounds")));
-    assert!((4e-4..=5e-4).contains(&rows[1].number("ev_se")));
+    assert!((2.4e-5..=3e-5).contains(&rows[1].number("ev_se")));
     assert!(rows[2].number("ev_se") <= 0.01 * rows[2].number("ev").abs());
     assert_eq!([rows[5].text("rounds"), rows[5].text("ev"), rows[5].text("diff")], ["0", "", ""]);
     // A swept `simulation.rounds` keeps its whole name beside the `rounds` that were played.

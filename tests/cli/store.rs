@@ -26,8 +26,8 @@ fn a_changed_mind_reuses_all_that_is_done() {
         ("rounds = 1e6 # renamed and reordered", &[("double", 2), ("single", 1)][..]),
         ("rounds = 1e6", &[("shoe", 6), ("double", 2), ("single", 1)]),
         ("rounds = 2e6", &[("shoe", 6), ("double", 2), ("single", 1)]),
-        ("target_error = 6e-4", &[("shoe", 6), ("double", 2), ("single", 1)]),
-        ("target_error = 4e-4", &[("shoe", 6), ("double", 2), ("single", 1)]),
+        ("target_error = 6e-5", &[("shoe", 6), ("double", 2), ("single", 1)]),
+        ("target_error = 3e-5", &[("shoe", 6), ("double", 2), ("single", 1)]),
     ] {
         let before = total_rounds(&scratch);
         scratch.configure(&format!("simulation.{limit}\n{}", variants(named)));
@@ -35,10 +35,18 @@ fn a_changed_mind_reuses_all_that_is_done() {
         assert_eq!(scratch.played(), total_rounds(&scratch) - before, "{limit}");
         scratch.assert_equals_fresh_run();
     }
-    scratch.run(&["--set", "rules.blackjack_pays=1.2", "--set", "simulation.target_error=6e-4"]);
+    scratch.run(&["--set", "simulation.target_error=6e-5"]);
     assert_eq!(scratch.played(), 0);
     scratch.run(&["--fresh"]);
     assert_eq!((scratch.played(), scratch.logs().len()), (total_rounds(&scratch), 1));
+}
+
+#[test]
+fn a_plain_simulation_serves_every_payout() {
+    let scratch = Scratch::blackjack("simulation = { rounds = 1, variance_reduction = false }");
+    scratch.run(&[]);
+    scratch.run(&["--set", "rules.blackjack_pays=1.2"]);
+    assert_eq!(scratch.played(), 0);
 }
 
 #[test]
@@ -49,6 +57,8 @@ fn a_change_to_the_game_reuses_nothing() {
     scratch.run(&[]);
     for change in [
         "seed=2",
+        "simulation.variance_reduction=false",
+        "rules.blackjack_pays=1.2",
         "rules.decks=8",
         "rules.hit_soft_17=true",
         "rules.double_on=10-11",

@@ -213,3 +213,33 @@ pub(super) fn worths_to_split(dealer_worths: &[RankRow; 8], hands: SplitHands) -
     };
     RankRow::new(|rank| of_results(rank).fold(0, i16::wrapping_add))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::blackjack::testing::seeded_cases;
+
+    proptest! {
+        #![proptest_config(seeded_cases(2000))]
+
+        #[test]
+        fn luck_sums_to_exactly_zero_over_the_cards_that_could_come(
+            left in prop_oneof![prop::array::uniform10(0..3_u32), prop::array::uniform10(0..=2000_u32)],
+            gone in prop_oneof![Just(0), 0..800_u32],
+            worths in any::<[i16; RANKS]>(),
+        ) {
+            let cards_left: u32 = left.iter().sum();
+            prop_assume!(cards_left > 0);
+            let mut pack = left;
+            pack[0] += gone;
+            let scale = LuckScale::new(&Pack::Finite(pack), 1.5).unwrap();
+            let control = Control { scale, lines: Vec::new(), dealer_worths: FxHashMap::default(), later_rounds: Vec::new() };
+            let (draw, worths) = (control.draw(0, cards_left), worths.map(|worth| worth / 2));
+            let of_card = |card: usize| i64::from(luck(&worths, &draw.surprise(card, &RankRow::of_cards(&left))));
+            prop_assert!(draw.weight > 0 && draw.weighted_cards > 0);
+            prop_assert_eq!((0..RANKS).map(|card| i64::from(left[card]) * of_card(card)).sum::<i64>(), 0);
+        }
+    }
+}

@@ -3,26 +3,85 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::Simulator;
+use super::{Round, Simulator};
 use crate::blackjack::card::Pack;
+use crate::blackjack::count::{Counter, DeckEstimate, Rounding, System};
 use crate::blackjack::exact::Player;
 use crate::blackjack::game::Game;
+use crate::blackjack::indices::{IndexPlay, Indices, OFFERS, Play, Question};
+use crate::blackjack::kernel::LuckScale;
 use crate::blackjack::rules::{HoleCard, MOST_HANDS, Rules, Surrender};
 use crate::blackjack::shoe::{Dealing, Shuffle};
-use crate::blackjack::tally::RoundTally;
-use crate::blackjack::testing::{any_player, any_rules, benchmark_game, seeded_cases, solved_game};
-use crate::engine::{Backend, Block, Tally};
+use crate::blackjack::strategy::Action;
+use crate::blackjack::tally::{PayoffCounts, RoundTally, Stakes};
+use crate::blackjack::testing::{
+    HALVES, HI_LO, KO, any_player, any_rules, benchmark_game, seeded_cases, solved_game,
+    standard_game, system,
+};
+use crate::engine::{Backend, Block, LANES, Tally};
+use crate::stats::{Estimate, UnitSums};
 
 fn alone(pack: Pack, shuffle: Shuffle, burn_cards: u32) -> Dealing {
     Dealing { pack, shuffle, burn_cards, other_players: 0 }
 }
 
-fn assert_kernel_equals_plain_round(game: Game, dealing: Dealing) {
-    let simulator = Simulator::new(game, dealing);
-    let expected = simulator.play_plainly(&Block::new(5, 9, Backend::SCALAR));
+/// Each lane's rounds, in order.
+fn plain_rounds(simulator: &Simulator) -> Vec<Vec<Round>> {
+    let mut lanes = vec![Vec::new(); LANES];
+    for shoe in 0..simulator.dealing.shoes_per_block() {
+        let generator = Block::new(5, 9, Backend::SCALAR).generator(shoe);
+        simulator.play_plain_shoe(generator, &mut |round| lanes[shoe as usize % LANES].push(round));
+    }
+    lanes
+}
+
+fn assert_recorder_equals_plain_round(simulator: &Simulator) {
+    let expected = plain_rounds(simulator);
     for backend in Backend::available() {
-        let counts = simulator.play_block(&Block::new(5, 9, backend));
+        let mut lanes = vec![Vec::new(); LANES];
+        simulator.record_block(&Block::new(5, 9, backend), |lane, round| lanes[lane].push(round));
+        assert!(lanes == expected, "{} differs on {:?}", backend.name(), simulator.dealing);
+    }
+}
+
+fn assert_kernel_equals_plain_round(game: Game, dealing: Dealing) {
+    let simulator = Simulator::new(game, dealing, None);
+    let mut expected = PayoffCounts::new();
+    for (lane, rounds) in plain_rounds(&simulator).into_iter().enumerate() {
+        rounds.into_iter().for_each(|round| expected.add(lane, round));
+    }
+    for backend in Backend::available() {
+        let counts = simulator.count_payoffs(&Block::new(5, 9, backend));
         assert!(counts == expected, "{} differs on {dealing:?}", backend.name());
+    }
+    assert_recorder_equals_plain_round(&simulator.with_luck(1.5));
+}
+
+/// Insurance, and plays of every kind and direction all over the chart.
+fn any_indices() -> impl Strategy<Value = Indices> {
+    proptest::collection::vec((0..12_usize, any::<bool>(), -4..=4_i8), Question::COUNT).prop_map(
+        |choices| {
+            let play = |(question, (choice, is_rising, index)): (Question, (usize, bool, i8))| {
+                let Question::Hand { row, up, offer } = question else {
+                    return Some(IndexPlay { play: Play::Insurance, index });
+                };
+                let refusal = *[&OFFERS[offer + 1..], &[Action::Hit]].concat().get(choice)?;
+                let (action, otherwise) =
+                    if is_rising { (OFFERS[offer], refusal) } else { (refusal, OFFERS[offer]) };
+                Some(IndexPlay { play: Play::Hand { row, up, action, otherwise }, index })
+            };
+            Indices::new(&Question::all().zip(choices).filter_map(play).collect::<Vec<_>>())
+        },
+    )
+}
+
+prop_compose! {
+    fn any_system()(
+        tags in select(&[HI_LO, KO, HALVES]),
+        rounding in select(&[Rounding::Floor, Rounding::Truncate, Rounding::Nearest]),
+        deck_estimate in select(&[DeckEstimate::Exact, DeckEstimate::Half, DeckEstimate::Whole]),
+    ) -> System {
+        System { rounding, deck_estimate, ..system(tags) }
     }
 }
 
@@ -49,6 +108,54 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded_cases(60))]
+
+    #[test]
+    fn every_back_end_counts_as_the_plain_round_does(
+        rules in any_rules(MOST_HANDS),
+        player in any_player(),
+        dealing in any_dealing().prop_filter("there is nothing to count", |dealing| dealing.pack.is_finite()),
+        system in any_system(),
+        indices in any_indices(),
+    ) {
+        // Random indices would hit every hand of a composition strategy, in too many states.
+        let indices = if player == Player::Composition { Indices::default() } else { indices };
+        let game = Game { indices, ..solved_game(dealing.pack, rules, player).0 };
+        let simulator = Simulator::new(game, dealing, Some(Counter::new(&system, &dealing.pack)));
+        assert_recorder_equals_plain_round(&simulator);
+        assert_recorder_equals_plain_round(&simulator.with_luck(1.5));
+    }
+
+    #[test]
+    fn luck_averages_zero_at_any_table_whatever_the_indices(
+        rules in any_rules(4),
+        indices in any_indices(),
+        other_players in 0..=6_u8,
+        burn_cards in 0..3_u32,
+        blackjack_pays in select(&[1.0, 1.5, 100.0]),
+    ) {
+        let dealing = Dealing { other_players, ..alone(Pack::decks(4), Shuffle::AfterCards(150), burn_cards) };
+        let game = Game { indices, ..standard_game(rules) };
+        let counter = Counter::new(&system(HI_LO), &dealing.pack);
+        let simulator = Simulator::new(game, dealing, Some(counter)).with_luck(blackjack_pays);
+        let stakes = Stakes::new(blackjack_pays, LuckScale::new(&dealing.pack, blackjack_pays));
+        let mut sums = UnitSums::default();
+        for block in 0..4 {
+            let mut units = [[0; 4]; LANES];
+            simulator.record_block(&Block::new(1, block, Backend::fastest()), |lane, Round { payoff, luck, .. }| {
+                let each = [1, payoff.payoff().halves().into(), payoff.payoff().is_natural().into(), i64::from(luck)];
+                units[lane].iter_mut().zip(each).for_each(|(sum, each)| *sum += each);
+            });
+            sums.add_units(&units);
+        }
+        let luck = sums.per_work(&[0.0, 0.0, 0.0, stakes.luck]).unwrap();
+        let rest = sums.per_work(&[0.0, 0.5, blackjack_pays, -stakes.luck]).unwrap();
+        prop_assert!(luck.value.abs() < 4.0 * luck.standard_error, "{luck:?}");
+        prop_assert!(rest.standard_error < luck.standard_error, "{rest:?} of {luck:?}");
+    }
+}
+
 #[test]
 fn every_back_end_plays_the_benchmark_game_at_any_table() {
     for dealing in [
@@ -57,6 +164,7 @@ fn every_back_end_plays_the_benchmark_game_at_any_table() {
         alone(Pack::decks(1), Shuffle::AfterCards(52), 0),
         alone(Pack::decks(8), Shuffle::AfterRounds(300), 50),
         alone(Pack::Infinite, Shuffle::AfterRounds(3), 0),
+        alone(Pack::decks(400), Shuffle::AfterCards(20_000), 0),
         // Counts above 32,767 would go wrong in a signed comparison, and draws are often rejected.
         alone(Pack::decks(1000), Shuffle::AfterCards(30_000), 0),
     ] {
@@ -64,19 +172,41 @@ fn every_back_end_plays_the_benchmark_game_at_any_table() {
     }
 }
 
-/// Plays `blocks` blocks, and allows four standard errors.
-fn assert_simulation_agrees(rules: Rules, player: Player, dealing: Dealing, blocks: u64) {
+/// Plays `blocks` blocks, and allows four standard errors, with the luck left in and taken off.
+/// Returns the second estimate.
+fn assert_simulation_agrees(
+    rules: Rules,
+    player: Player,
+    dealing: Dealing,
+    blocks: u64,
+) -> Estimate {
     let (game, exact) = solved_game(dealing.pack, rules, player);
-    let simulator = Simulator::new(game, dealing);
+    let simulator = Simulator::new(game, dealing, None).with_luck(1.5);
     let mut tally = RoundTally::default();
     (0..blocks).for_each(|block| {
-        tally.merge(&simulator.play_block(&Block::new(1, block, Backend::fastest())).tally())
+        tally.merge(&simulator.count_payoffs(&Block::new(1, block, Backend::fastest())).tally())
     });
-    let ev = tally.ev(1.5).unwrap();
+    let stakes = Stakes::new(1.5, LuckScale::new(&dealing.pack, 1.5));
+    let estimates = [stakes.plain(), stakes].map(|stakes| tally.ev(stakes).unwrap());
+    for ev in estimates {
+        assert!(
+            (ev.value - exact).abs() < 4.0 * ev.standard_error,
+            "{ev:?} against {exact} for {rules:?}, {dealing:?}"
+        );
+    }
     assert!(
-        (ev.value - exact).abs() < 4.0 * ev.standard_error,
-        "{ev:?} against {exact} for {rules:?}, {dealing:?}"
+        estimates[1].standard_error < estimates[0].standard_error / 5.0,
+        "{estimates:?} for {rules:?}"
     );
+    estimates[1]
+}
+
+/// At this precision, rounding anywhere in the luck would show as bias.
+#[test]
+fn a_fresh_shoe_agrees_with_the_solver_to_one_in_a_million() {
+    let dealing = alone(Pack::decks(8), Shuffle::AfterRounds(1), 0);
+    let ev = assert_simulation_agrees(Rules::default(), Player::BestChart, dealing, 5500);
+    assert!(ev.standard_error < 1e-6, "{ev:?}");
 }
 
 proptest! {
@@ -105,7 +235,7 @@ fn the_rules_with_no_reference_figure_agree_with_the_solver() {
             rules,
             Player::Composition,
             alone(Pack::decks(2), Shuffle::AfterRounds(4), 0),
-            4000,
+            1000,
         );
     }
 }
