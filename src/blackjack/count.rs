@@ -169,12 +169,17 @@ pub(crate) struct Counter {
     pub tags: Tags,
     /// By the number of unseen cards. A hole card can outlast its pack, and make one more.
     conversions: Vec<Conversion>,
+    mean_tag: f64,
+    /// The standard deviation of the mean tag of half the pack.
+    usual_lean: f64,
 }
 
 impl Counter {
     pub fn new(system: &System, pack: &Pack) -> Self {
         let conversions = (0..=pack.size() + 1).map(|unseen| Conversion::new(system, unseen));
-        Self { tags: system.tags, conversions: conversions.collect() }
+        let (mean_tag, deviation) = system.tags.mean_and_deviation(&pack.counts());
+        let usual_lean = deviation / f64::from(pack.size()).sqrt();
+        Self { tags: system.tags, conversions: conversions.collect(), mean_tag, usual_lean }
     }
 
     #[inline(always)]
@@ -206,10 +211,9 @@ impl Counter {
     }
 
     /// The `deviations` of [`Self::tilt`] that come closest to these cards.
-    pub fn deviations(&self, pack: &Pack, left: &Counts) -> f64 {
-        let (mean, deviation) = self.tags.mean_and_deviation(&pack.counts());
+    pub fn deviations(&self, left: &Counts) -> f64 {
         let mean_left = f64::from(self.tags.sum(left)) / f64::from(left.iter().sum::<u32>());
-        (mean - mean_left) / deviation * f64::from(pack.size()).sqrt()
+        (self.mean_tag - mean_left) / self.usual_lean
     }
 }
 

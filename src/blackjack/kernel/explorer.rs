@@ -194,7 +194,7 @@ impl Alternatives<'_> {
         *self.known[action as usize].get_or_insert_with(|| {
             // The tilt goes by what the hole card was drawn from, so it says nothing of that card.
             let cards = shoe.hole_card().map_or(*shoe.left(), |card| shoe.left_before(card));
-            let deviations = explorer.counter.deviations(&explorer.simulator.dealing.pack, &cards);
+            let deviations = explorer.counter.deviations(&cards);
             let Valuation { control, values } =
                 &explorer.valuations[TILTS[1..].partition_point(|&tilt| tilt - 0.5 < deviations)];
 

@@ -16,6 +16,10 @@ pub(super) const BATCHES: usize = 16;
 /// Actions that are further apart than this off the top, in bets, are not compared.
 const WIDEST_GAP: f64 = 0.3;
 
+/// At one count, a question is compared on at most one round in this many. The common hands at the
+/// common counts would else take most of the time, long after they are settled.
+const ROUNDS_PER_SAMPLE: u32 = 3000;
+
 /// No simulation gets this far, so a survey never shares cards with one.
 const FIRST_BLOCK: u64 = 1 << 63;
 
@@ -68,8 +72,15 @@ impl Survey {
     /// Each `number` has its own shoes. The config's seed plays no part.
     pub fn run(explorer: &Explorer, aim: Aim, number: u64, rounds: u32) -> Self {
         let survey = Self { rounds: 0, by_question: vec![ByCount::default(); Question::COUNT] };
-        let mut surveyor =
-            Surveyor { explorer, aim, survey, batch: 0, bet_count: 0, has_split: false };
+        let mut surveyor = Surveyor {
+            explorer,
+            aim,
+            survey,
+            most_samples: f64::from(rounds / ROUNDS_PER_SAMPLE) / BATCHES as f64,
+            batch: 0,
+            bet_count: 0,
+            has_split: false,
+        };
         let block = Block::new(0, FIRST_BLOCK + number, Backend::SCALAR);
         // One batch at a time keeps its samples in cache. The first settles how many shoes each has.
         let mut shoes = 0;
@@ -93,6 +104,8 @@ struct Surveyor<'a> {
     explorer: &'a Explorer,
     aim: Aim,
     survey: Survey,
+    /// For each question, count and batch.
+    most_samples: f64,
     batch: usize,
     bet_count: Count,
     /// The hands of a split are left out. They are few, and go by the same indices.

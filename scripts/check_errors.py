@@ -1,0 +1,121 @@
+#!/usr/bin/env python3
+"""Checks at full size that blackjack's estimates are unbiased and their error bars honest.
+
+`agreement` holds the simulation to the exact solver at a standard error of 1e-6, over rule sets
+that use every key. `coverage` counts how many 95% intervals, over 1,000 seeds, hold the true value.
+The exit status is 1 if an estimate is four errors out, or a coverage is outside 93 to 97%.
+"""
+
+import argparse
+import csv
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from measure import REPOSITORY, build_simrun
+
+Row = dict[str, str]
+
+SEEDS = 1000
+# Student's t for the 32 batches that the errors of `diff` and of counting come from.
+BATCH_QUANTILE = 2.0395
+CHART = f"player.strategy = '{REPOSITORY / 'configs' / 'charts' / 's17_das.csv'}'"
+
+RULE_SETS = {
+    "usual": "",
+    "two decks": "rules = { decks = 2, hit_soft_17 = true }\nplayer.strategy = 'composition'",
+    "infinite": "rules = { decks = 'infinite', surrender = 'late', double_on = '9-11' }",
+    "European": "rules = { hole_card = 'enhc', double_on = '10-11', surrender = 'early_vs_ten' }",
+    "original bets": "rules = { decks = 8, hole_card = 'obo', surrender = 'early' }",
+    "free splits": "rules = { max_hands = 8, resplit_aces = true, hit_split_aces = true }",
+    "strict": "rules = { max_hands = 1, double_on = 'none', blackjack_pays = '6:5' }",
+    "Charlie": "rules = { charlie = 5, dealer_22_pushes = true, double_after_split = false }",
+    "short of tens": f"table.shoe = [32, 32, 32, 32, 32, 32, 32, 32, 32, 96]\n{CHART}",
+    "mimic": "player.stand_on = 17\ntable.burn_cards = 3",
+    "crowd": "rules.decks = 24\ntable = { other_players = 2, rounds_per_shoe = 2 }",
+}
+
+
+class Simrun:
+    def __init__(self, scratch: Path) -> None:
+        self.program = build_simrun()
+        self.scratch = scratch
+
+    def summary(self, config: str, *settings: str) -> list[Row]:
+        path, out = self.scratch / "run.toml", self.scratch / "out"
+        path.write_text(f"game = 'blackjack'\n{config}", encoding="utf-8")
+        flags = [f"--set={setting}" for setting in settings]
+        subprocess.run([self.program, path, "--out", out, "--quiet", *flags], check=True)
+        with (out / "summary.csv").open(encoding="utf-8") as file:
+            return list(csv.DictReader(file))
+
+
+def agreement(simrun: Simrun) -> Iterator[bool]:
+    variants = "".join(f"[[variant]]\nname = '{name}'\n{keys}\n" for name, keys in RULE_SETS.items())
+    for row in simrun.summary(f"simulation.target_error = 1e-6\ntable.rounds_per_shoe = 1\n{variants}"):
+        error = float(row["ev_se"])
+        miss = (float(row["ev"]) - float(row["exact_ev"])) / error
+        print(f"{row['variant']:<16}error {error:.1e}, off by {miss:+.2f} errors")
+        yield abs(miss) < 4
+
+
+def covers(name: str, hits: list[bool]) -> bool:
+    share = sum(hits) / len(hits)
+    print(f"{name:<48}{100 * share:.1f}% of {len(hits)}")
+    return 0.93 <= share <= 0.97
+
+
+def holds(row: Row, column: str, truth: float) -> bool:
+    if f"{column}_low" in row:
+        return float(row[f"{column}_low"]) <= truth <= float(row[f"{column}_high"])
+    return abs(float(row[column]) - truth) <= BATCH_QUANTILE * float(row[f"{column}_se"])
+
+
+def coverage(simrun: Simrun) -> Iterator[bool]:
+    seeds = f"sweep.seed={{from=1,to={SEEDS}}}"
+    # With a fixed number of rounds a shoe, the solver knows the truth.
+    pair = f"{CHART}\ntable.rounds_per_shoe = 10\nsweep.rules.hit_soft_17 = [false, true]"
+    for name, limit in [("short", "rounds=1"), ("to a target", "target_error=2.5e-5")]:
+        # A difference is paired within one seed, so each seed is a run of its own.
+        runs = [
+            simrun.summary(pair, f"simulation.{limit}", f"seed={seed}")
+            for seed in range(1, SEEDS + 1)
+        ]
+        yield covers(f"ev, {name}", [holds(s17, "ev", float(s17["exact_ev"])) for s17, _ in runs])
+        yield covers(
+            f"diff, {name}", [holds(h17, "diff", float(h17["exact_diff"])) for _, h17 in runs]
+        )
+
+    # With a cut card the truth comes from a run on another seed, a thousand times as long.
+    counting = f"study = 'counting'\n{CHART}"
+    ramp = f"{counting}\nbetting.ramp = {{ 1 = 2, 2 = 4, 3 = 8, 4 = 12 }}"
+    for study, config, columns, target in [
+        ("cut card", CHART, ["ev"], "target_error=5e-5"),
+        ("given ramp", ramp, ["ev", "score"], "target_relative_error=0.04"),
+        ("optimal ramp", counting, ["score"], "target_relative_error=0.04"),
+    ]:
+        [truth] = simrun.summary(config, "seed=0", "simulation.rounds=2e9")
+        for name, limit in [("short", "rounds=1"), ("to a target", target)]:
+            rows = simrun.summary(config, seeds, f"simulation.{limit}")
+            for column in columns:
+                hits = [holds(row, column, float(truth[column])) for row in rows]
+                yield covers(f"{column}, {study}, {name}", hits)
+
+
+def main() -> None:
+    checks = {"agreement": agreement, "coverage": coverage}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=checks)
+    only = parser.parse_args().only
+    passed: list[bool] = []
+    for name, check in checks.items():
+        if only in (None, name):
+            with tempfile.TemporaryDirectory() as folder:
+                passed += check(Simrun(Path(folder)))
+    sys.exit(0 if all(passed) else 1)
+
+
+if __name__ == "__main__":
+    main()
