@@ -13,10 +13,6 @@ impl Cards {
         Self(self.0 + (u64::from(copies) << (Self::BITS * rank.index())))
     }
 
-    pub fn plus(self, other: Self) -> Self {
-        Self(self.0 + other.0)
-    }
-
     pub fn count(self, rank: Rank) -> u8 {
         (self.0 >> (Self::BITS * rank.index())) as u8 % (1 << Self::BITS)
     }

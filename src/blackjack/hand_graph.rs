@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
 use super::card::{Pack, RANKS, Rank};
@@ -12,7 +13,9 @@ use super::rules::LONGEST_CHARLIE;
 /// Number 0 is the empty hand.
 pub(crate) struct HandGraph {
     hands: Vec<Hand>,
-    successors: Vec<[Option<u16>; RANKS]>,
+    /// By rank, as far as the cards that would bust the hand.
+    successors: Vec<ArrayVec<u16, RANKS>>,
+    parents: Vec<(u16, Rank)>,
     numbers: FxHashMap<Hand, u16>,
     representative: fn(Hand) -> Hand,
 }
@@ -31,22 +34,29 @@ impl HandGraph {
 
     fn new(representative: fn(Hand) -> Hand) -> Self {
         let successors_of = |hand: Hand| {
-            Rank::ALL
-                .map(|rank| Some(representative(hand.with(rank))).filter(|next| !next.is_bust()))
+            let next = Rank::ALL.into_iter().map(move |rank| hand.with(rank));
+            next.take_while(|next| !next.is_bust()).map(representative)
         };
         let mut numbers = FxHashMap::default();
         let mut hands = vec![Hand::default()];
         let mut visited = 0;
         while let Some(&hand) = hands.get(visited) {
-            let found = successors_of(hand).into_iter().flatten();
-            hands.extend(found.filter(|&next| numbers.insert(next, 0).is_none()));
+            hands.extend(successors_of(hand).filter(|&next| numbers.insert(next, 0).is_none()));
             visited += 1;
         }
         hands.sort_by_key(|hand| hand.points());
         numbers.extend(hands.iter().copied().zip(0..));
-        let number = |hand: Option<Hand>| hand.map(|hand| numbers[&hand]);
-        let successors = hands.iter().map(|&hand| successors_of(hand).map(number)).collect();
-        Self { hands, successors, numbers, representative }
+        let successors: Vec<ArrayVec<u16, RANKS>> = hands
+            .iter()
+            .map(|&hand| successors_of(hand).map(|next| numbers[&next]).collect())
+            .collect();
+        let mut parents = vec![(0, Rank::ACE); hands.len()];
+        for (number, successors) in (0..).zip(&successors) {
+            for (&next, card) in successors.iter().zip(Rank::ALL) {
+                parents[usize::from(next)] = (number, card);
+            }
+        }
+        Self { hands, successors, parents, numbers, representative }
     }
 
     pub fn hands(&self) -> &[Hand] {
@@ -60,7 +70,19 @@ impl HandGraph {
 
     /// `None` if the card busts the hand.
     pub fn successor(&self, number: usize, card: Rank) -> Option<usize> {
-        self.successors[number][card.index()].map(usize::from)
+        self.successors[number].get(card.index()).map(|&next| next.into())
+    }
+
+    /// Each card that does not bust the hand, with the hand that it makes.
+    pub fn successors(&self, number: usize) -> impl Iterator<Item = (Rank, usize)> {
+        let successors = self.successors[number].iter();
+        successors.zip(&Rank::ALL).map(|(&next, &card)| (card, next.into()))
+    }
+
+    /// The hand without its lowest card, and that card. `None` for the empty hand.
+    pub fn parent(&self, number: usize) -> Option<(usize, Rank)> {
+        let (parent, card) = self.parents[number];
+        (number > 0).then_some((parent.into(), card))
     }
 }
 

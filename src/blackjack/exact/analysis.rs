@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::odds::DealerOdds;
-use super::solver::{Holding, Policy, Solver};
+use super::dealer::DealerOdds;
+use super::derive::first_weight;
+use super::solution::{Holding, Solution};
 use crate::blackjack::card::{Pack, RANKS, Rank};
 use crate::blackjack::chart::{Chart, ChartRow, ROWS};
-use crate::blackjack::hand::{Cards, Hand};
+use crate::blackjack::hand::Hand;
 use crate::blackjack::rules::Options;
 use crate::blackjack::strategy::Action;
 
@@ -96,38 +97,42 @@ impl Analysis {
     }
 }
 
-impl Solver<'_> {
-    /// The solver's values must be those of `policy`.
-    pub fn analysis(
-        &mut self,
-        policy: Policy,
-        with_hands: bool,
-        with_bust: bool,
-    ) -> UpCardAnalysis {
-        let bust = with_bust.then(|| {
-            let (played_out, without_natural) = self.bust_chances(policy);
-            (
-                played_out,
-                if self.rules.dealer_peeks(self.odds.up) { without_natural } else { played_out },
-            )
-        });
-        let listed = self.first_hands().filter(|_| with_hands);
+impl Solution<'_> {
+    pub fn analysis(&self, with_hands: bool, with_bust: bool) -> UpCardAnalysis {
+        let listed = self.holdings.iter().filter(|_| with_hands);
         let mut first_hands: Vec<FirstHand> =
-            listed.map(|holding| self.first_hand(holding, policy)).collect();
+            listed.map(|holding| self.first_hand(holding)).collect();
         first_hands.sort_by_key(|hand| hand.ranks);
         UpCardAnalysis {
-            ev_without_naturals: self.ev_without_naturals(policy),
+            ev_without_naturals: self.ev_without_naturals(),
             winning_naturals: self.winning_naturals(),
-            bust,
-            dealer: self.odds.dealer([Cards::default()].into_iter())[0],
-            cell_evs: self.cell_evs(policy),
+            bust: with_bust.then(|| self.bust_chances()),
+            dealer: self.odds.dealer,
+            cell_evs: self.cell_evs(),
             first_hands,
         }
     }
 
-    /// A value as tables print it. `None` if the dealer is sure to have a natural.
-    fn as_ev(&self, holding: &Holding, value: f64) -> Option<f64> {
-        Some(value / (1.0 - self.left_out(holding))).filter(|ev| ev.is_finite())
+    /// The chance that a hand which is played out busts, and that a round ends with a bust. For
+    /// strategies that only hit and stand.
+    fn bust_chances(&self) -> (f64, f64) {
+        let (odds, reach) = (self.odds, self.reach());
+        let (mut played_out, mut without_natural) = (0.0, 0.0);
+        for &number in odds.first_hands.iter().chain(&self.hit_hands) {
+            let hand = odds.graph.hands()[number];
+            for card in Rank::ALL.into_iter().filter(|&card| hand.with(card).is_bust()) {
+                let chance =
+                    reach[number] * odds.depletions[number] * odds.unseen.chance(card, hand);
+                played_out += chance;
+                without_natural += chance * (1.0 - odds.unseen.natural(hand.with(card)));
+            }
+        }
+        (played_out, if self.rules.dealer_peeks(self.up()) { without_natural } else { played_out })
+    }
+
+    /// A value as tables print it, given the chance of a dealer natural. `None` if that is sure.
+    fn as_ev(&self, natural: f64, value: f64) -> Option<f64> {
+        Some(value / (1.0 - self.left_out(natural))).filter(|ev| ev.is_finite())
     }
 
     fn action_ev(&self, holding: &Holding, action: Action) -> Option<f64> {
@@ -135,14 +140,13 @@ impl Solver<'_> {
             // It comes before the dealer looks, so there is nothing to condition on.
             return Some(-0.5);
         }
-        self.as_ev(holding, self.values[holding.number][action])
+        self.as_ev(holding.natural, holding.values[action])
     }
 
-    fn first_hand(&self, holding: &Holding, policy: Policy) -> FirstHand {
-        let Holding { options, hand, .. } = *holding;
-        let is_natural = holding.forced.is_some();
+    fn first_hand(&self, holding: &Holding) -> FirstHand {
+        let Holding { options, hand, natural, .. } = *holding;
         let evs = Action::ALL.map(|action| match action {
-            Action::Stand if is_natural => self.as_ev(holding, 1.0 - holding.draw.natural),
+            Action::Stand if holding.is_natural() => self.as_ev(natural, 1.0 - natural),
             Action::Double if !options.double => None,
             Action::Split if !options.split => None,
             Action::Surrender if !options.surrender => None,
@@ -153,30 +157,37 @@ impl Solver<'_> {
         FirstHand {
             ranks: [low, hand.points() - low - 2],
             evs,
-            action: if is_natural {
+            action: if holding.is_natural() {
                 Action::Stand
             } else {
-                self.action(policy, holding.number, options)
+                self.action(holding, options)
             },
         }
     }
 
     /// Each cell's EV, averaged over its shortest hands: of two cards, or of three for a 21.
-    fn cell_evs(&self, policy: Policy) -> Vec<Option<f64>> {
+    fn cell_evs(&self) -> Vec<Option<f64>> {
         let mut sums = [(0.0, 0.0); ROWS];
-        for (holding, weight) in self.weighted_hands(policy) {
-            let Holding { hand, options, number, .. } = *holding;
-            let mut add = |row: ChartRow, options: Options| {
-                if let Some(ev) = self.action_ev(holding, self.action(policy, number, options)) {
-                    let (sum, total_weight) = &mut sums[row.index()];
-                    (*sum, *total_weight) = (*sum + weight * ev, *total_weight + weight);
-                }
-            };
-            if hand.len() == if hand.total() == 21 { 3 } else { 2 } {
-                add(ChartRow::of_total(hand), Options { split: false, ..options });
+        let mut add = |row: ChartRow, weight: f64, ev: Option<f64>| {
+            if let Some(ev) = ev {
+                let (sum, total_weight) = &mut sums[row.index()];
+                (*sum, *total_weight) = (*sum + weight * ev, *total_weight + weight);
             }
-            if let Some(rank) = hand.pair() {
-                add(ChartRow::Pair(rank), options);
+        };
+        for (holding, action) in self.decisions() {
+            let weight = first_weight(holding, action);
+            let unsplit = self.action(holding, Options { split: false, ..holding.options });
+            add(ChartRow::of_total(holding.hand), weight, self.action_ev(holding, unsplit));
+            if let Some(rank) = holding.hand.pair() {
+                add(ChartRow::Pair(rank), weight, self.action_ev(holding, action));
+            }
+        }
+        for (number, weight) in self.longer_weights() {
+            let hand = self.odds.graph.hands()[number];
+            if hand.len() == 3 && hand.total() == 21 {
+                let value = self.value_of_gain(number, self.played_on[number]);
+                let ev = self.as_ev(self.odds.unseen.natural(hand), value);
+                add(ChartRow::of_total(hand), weight * self.odds.depletions[number], ev);
             }
         }
         sums.map(|(sum, weight)| (weight > 0.0).then(|| sum / weight)).to_vec()

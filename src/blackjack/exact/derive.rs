@@ -4,9 +4,10 @@
 //! chance of reaching each hand, and the scoring is repeated until no cell changes. Those weights
 //! leave out the hands of splits, so close calls are then tried both ways on the exact EV.
 
-use super::solver::{Holding, Policy, Solver, TIE, Values};
+use super::odds::Odds;
+use super::solution::{HIT_OR_STAND, Holding, Policy, Solution, TIE, Values};
 use crate::blackjack::chart::{ChartColumn, ChartRow, Code, ROWS};
-use crate::blackjack::rules::Options;
+use crate::blackjack::rules::{Options, Rules};
 use crate::blackjack::strategy::Action;
 
 /// The weight of play that does not arise. It gives a sensible code to cells that are never used.
@@ -15,8 +16,6 @@ const HYPOTHETICAL: f64 = 1e-9;
 const CLOSE_CALL: f64 = 0.02;
 /// Scoring settles in two or three passes. The limit guards against a cycle.
 const MOST_PASSES: usize = 20;
-
-const HIT_OR_STAND: Options = Options { hit: true, double: false, split: false, surrender: false };
 
 /// The hands of one row that have the same options: each action's total value, and their weight.
 #[derive(Clone, Copy)]
@@ -27,6 +26,13 @@ struct Group {
 }
 
 impl Group {
+    fn add(&mut self, weight: f64, values: Values) {
+        self.weight += weight;
+        for action in [Action::Stand, Action::Hit, Action::Double, Action::Surrender] {
+            self.values[action] += weight * values[action];
+        }
+    }
+
     fn action(&self, code: Code) -> Action {
         code.plan().action(self.options)
     }
@@ -84,26 +90,45 @@ impl RowScores {
     }
 }
 
-impl Solver<'_> {
-    /// The best column by totals. Leaves the solver with that column's values.
-    pub fn best_column(&mut self) -> ChartColumn {
-        let plans = self.optimize_without_splits();
-        let mut column = self.closest_column(Policy::Plans(&plans));
-        self.follow(&column);
+/// The weight in the chart of two cards on which the policy takes this action.
+pub(super) fn first_weight(holding: &Holding, action: Action) -> f64 {
+    holding.chance * (HYPOTHETICAL + if action == Action::Split { 0.0 } else { 1.0 })
+}
+
+impl<'a> Solution<'a> {
+    /// The solution for the best column by totals.
+    pub fn by_totals(rules: &'a Rules, odds: &'a Odds) -> Self {
+        let follow = |column: &ChartColumn| Self::new(rules, odds, Policy::Chart(column.clone()));
+        let mut column = Self::without_splits(rules, odds, Policy::Best).closest_column();
+        let mut best = follow(&column);
         for _ in 0..MOST_PASSES {
-            let better = self.closest_column(Policy::Chart(&column));
+            let better = best.closest_column();
             if better == column {
                 break;
             }
-            column = better;
-            self.follow(&column);
+            (best, column) = (follow(&better), better);
         }
-        self.try_close_calls(column)
+
+        let scores = best.scores();
+        for row in ChartRow::totals() {
+            for code in scores[row.index()].close_calls(column.code(row)) {
+                let mut changed = column.clone();
+                changed.set(row, code);
+                let mut trial = follow(&changed);
+                // Which pairs are split has no effect on the values.
+                trial.choose_splits(&mut changed);
+                trial.policy = Policy::Chart(changed.clone());
+                if trial.ev_without_naturals() > best.ev_without_naturals() + TIE {
+                    (best, column) = (trial, changed);
+                }
+            }
+        }
+        best
     }
 
-    /// The column that scores best on the solver's values, which must be those of `policy`.
-    pub fn closest_column(&self, policy: Policy) -> ChartColumn {
-        let scores = self.scores(policy);
+    /// The column that scores best on these values.
+    pub fn closest_column(&self) -> ChartColumn {
+        let scores = self.scores();
         let mut column = ChartColumn::new(|row| match row {
             ChartRow::Pair(_) => Code::NoSplit,
             _ => scores[row.index()].best(row),
@@ -112,45 +137,41 @@ impl Solver<'_> {
         column
     }
 
-    /// The hands with a decision to make, each with its weight in its row of the chart.
-    pub fn weighted_hands(&self, policy: Policy) -> impl Iterator<Item = (&Holding, f64)> {
-        let reach = self.reach(policy);
-        self.holdings.iter().filter(|holding| holding.forced.is_none()).map(move |holding| {
-            let splits = holding.options.split
-                && self.action(policy, holding.number, holding.options) == Action::Split;
-            let played = if splits { 0.0 } else { reach[holding.number] };
-            (holding, played + HYPOTHETICAL * self.frequencies[holding.number])
-        })
+    /// The numbers of the longer hands with a decision to make, each with its plain weight.
+    pub fn longer_weights(&self) -> impl Iterator<Item = (usize, f64)> {
+        let (reach, hands) = (self.reach(), self.odds.graph.hands());
+        let longer = self.odds.longer_hands.iter().copied();
+        let unforced = longer.filter(|&each| self.rules.forced_ending(hands[each], None).is_none());
+        unforced.map(move |each| (each, reach[each] + HYPOTHETICAL * self.odds.frequencies[each]))
     }
 
-    fn scores(&self, policy: Policy) -> [RowScores; ROWS] {
+    fn scores(&self) -> [RowScores; ROWS] {
         let mut scores = [RowScores(
             [Group { options: HIT_OR_STAND, values: Values::default(), weight: 0.0 }; 2],
         ); ROWS];
-        for (holding, weight) in self.weighted_hands(policy) {
-            let add = |group: &mut Group, weight: f64| {
-                group.weight += weight;
-                for action in [Action::Stand, Action::Hit, Action::Double, Action::Surrender] {
-                    group.values[action] += weight * self.values[holding.number][action];
-                }
-            };
+        for (holding, action) in self.decisions() {
             let [first, longer] = &mut scores[ChartRow::of_total(holding.hand).index()].0;
-            if holding.hand.len() == 2 {
-                first.options = holding.options;
-                add(first, weight);
-                // Two cards fall back on hitting or standing too, after a split.
-                add(longer, HYPOTHETICAL * weight);
-            } else {
-                add(longer, weight);
-            }
+            let weight = first_weight(holding, action);
+            first.options = holding.options;
+            first.add(weight, holding.values);
+            // Two cards fall back on hitting or standing too, after a split.
+            longer.add(HYPOTHETICAL * weight, holding.values);
+        }
+        // Only the differences between actions count, so gains serve as well as values.
+        for (number, weight) in self.longer_weights() {
+            let row = ChartRow::of_total(self.odds.graph.hands()[number]);
+            let [_, longer] = &mut scores[row.index()].0;
+            longer.weight += weight * self.odds.depletions[number];
+            longer.values[Action::Stand] += weight * self.odds.standing[number];
+            longer.values[Action::Hit] += weight * self.hitting[number];
         }
         scores
     }
 
     fn choose_splits(&self, column: &mut ChartColumn) {
-        for holding in self.first_hands().filter(|holding| holding.options.split) {
+        for holding in self.holdings.iter().filter(|holding| holding.options.split) {
             let Some(rank) = holding.hand.pair() else { continue };
-            let values = self.values[holding.number];
+            let values = holding.values;
             let by_total = column.code(ChartRow::of_total(holding.hand)).plan();
             let unsplit = by_total.action(Options { surrender: false, ..holding.options });
             let code = if values[Action::Split] <= values[unsplit] + TIE {
@@ -164,24 +185,5 @@ impl Solver<'_> {
             };
             column.set(ChartRow::Pair(rank), code);
         }
-    }
-
-    fn try_close_calls(&mut self, mut column: ChartColumn) -> ChartColumn {
-        let scores = self.scores(Policy::Chart(&column));
-        let mut best = (self.ev_without_naturals(Policy::Chart(&column)), self.values.clone());
-        for row in ChartRow::totals() {
-            for code in scores[row.index()].close_calls(column.code(row)) {
-                let mut trial = column.clone();
-                trial.set(row, code);
-                self.follow(&trial);
-                self.choose_splits(&mut trial);
-                let ev = self.ev_without_naturals(Policy::Chart(&trial));
-                if ev > best.0 + TIE {
-                    (column, best) = (trial, (ev, self.values.clone()));
-                }
-            }
-        }
-        self.values = best.1;
-        column
     }
 }

@@ -2,16 +2,31 @@
 //!
 //! Each up card is solved on its own. The infinite deck goes through the same induction, over a
 //! small table of totals in place of the 3,072 hands of a finite shoe.
+//!
+//! The solver's terms:
+//!
+//! - A **value** needs no conditional probabilities for the peek. Pretend that the dealer takes his
+//!   second card last: the order of unseen cards changes no joint probability. A value then counts
+//!   nothing for the cases in which he has a natural, unless the rules let it take all bets. All
+//!   the actions of one hand are on the same scale, so the largest value is the best action.
+//! - A **gain** is a value less that of a bust, so no sum needs terms for the cards that bust.
+//! - A **plain** chance is what a chance would be if every card were put back.
+//! - A hand's **depletion** is the true chance of its cards over the plain one. It is the same for
+//!   every order of them, and 1 in the infinite deck.
+//! - A **scaled** gain is a gain times the hand's depletion. With those, the induction needs only
+//!   the ten plain chances of the next card.
 
 mod analysis;
-mod dealer_tree;
+mod dealer;
+mod dealer_sum;
 mod derive;
-mod flow;
 mod odds;
-mod solver;
+mod solution;
 mod split;
+mod split_hands;
 #[cfg(test)]
 mod tests;
+mod unseen;
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -20,7 +35,7 @@ use serde::Serialize;
 
 pub(crate) use analysis::Analysis;
 use odds::Odds;
-use solver::{Policy, Solver};
+use solution::{Policy, Solution};
 
 use super::card::{Counts, Pack, RANKS, Rank};
 use super::chart::Chart;
@@ -48,30 +63,16 @@ pub(crate) struct Problem {
 impl Problem {
     /// `with_hands` adds the values of all first hands.
     pub fn analyse(&self, with_hands: bool) -> Analysis {
-        let given = match &self.player {
-            Player::Chart(chart) => Some(Chart::clone(chart)),
-            Player::StandsOn(total) => Some(Chart::standing_on(*total)),
-            Player::BestChart | Player::Composition => None,
-        };
         let with_bust = matches!(self.player, Player::StandsOn(_));
-        let mut columns = given.clone().unwrap_or_else(|| Chart::standing_on(17)).0;
-        let up_cards = self.solve_each_up_card(|solver| {
-            let column = &mut columns[solver.odds.up.index()];
-            let plans;
-            let policy = if self.player == Player::Composition {
-                plans = solver.optimize();
-                *column = solver.closest_column(Policy::Plans(&plans));
-                Policy::Plans(&plans)
-            } else {
-                match given {
-                    Some(_) => solver.follow(column),
-                    None => *column = solver.best_column(),
-                }
-                Policy::Chart(column)
+        let mut chart = self.given_chart().unwrap_or_else(|| Chart::standing_on(17));
+        let up_cards = self.solve_each_up_card(|solution| {
+            chart.0[solution.up().index()] = match &solution.policy {
+                Policy::Chart(column) => column.clone(),
+                Policy::Best => solution.closest_column(),
             };
-            solver.analysis(policy, with_hands, with_bust)
+            solution.analysis(with_hands, with_bust)
         });
-        Analysis::new(&self.pack, Chart(columns), up_cards)
+        Analysis::new(&self.pack, chart, up_cards)
     }
 
     /// The strategy that `analysis` evaluated, for the simulator to play.
@@ -82,25 +83,38 @@ impl Problem {
         let graph = HandGraph::of(&self.pack);
         // An up card that the pack lacks is never dealt, but the automaton asks about it.
         let unused = || vec![Default::default(); graph.hands().len()];
-        let plans = self.solve_each_up_card(|solver| solver.optimize());
+        let plans = self.solve_each_up_card(|solution| solution.best_plans());
         Strategy::Composition { graph, plans: plans.map(|plans| plans.unwrap_or_else(unused)) }
     }
 
-    fn solve_each_up_card<T>(&self, mut solve: impl FnMut(&mut Solver) -> T) -> [Option<T>; RANKS] {
+    fn given_chart(&self) -> Option<Chart> {
+        match &self.player {
+            Player::Chart(chart) => Some(Chart::clone(chart)),
+            Player::StandsOn(total) => Some(Chart::standing_on(*total)),
+            Player::BestChart | Player::Composition => None,
+        }
+    }
+
+    fn solve_each_up_card<T>(&self, mut report: impl FnMut(Solution) -> T) -> [Option<T>; RANKS] {
         type Shared = ((Pack, bool, bool), [Option<Odds>; RANKS]);
         thread_local! {
             /// The dealer's odds are most of the work, and the next variant often has the same.
             static LAST_ODDS: RefCell<Option<Shared>> = const { RefCell::new(None) };
         }
-        let Self { pack, rules, .. } = self;
+        let (Self { pack, rules, player }, given) = (self, self.given_chart());
+        let mut solve = |odds: &Odds| {
+            let column = given.as_ref().map(|chart| chart.column(odds.unseen.up).clone());
+            report(match player {
+                Player::BestChart => Solution::by_totals(rules, odds),
+                _ => Solution::new(rules, odds, column.map_or(Policy::Best, Policy::Chart)),
+            })
+        };
         let key = (*pack, rules.hit_soft_17, rules.dealer_22_pushes);
         LAST_ODDS.with_borrow_mut(|last| {
             last.take_if(|(last_key, _)| *last_key != key);
             let (_, odds) =
                 last.get_or_insert_with(|| (key, Rank::ALL.map(|up| Odds::new(pack, rules, up))));
-            odds.each_mut().map(|odds| {
-                Some(solve(&mut Solver::new(rules, HandGraph::of(pack), odds.as_mut()?)))
-            })
+            odds.each_ref().map(|odds| odds.as_ref().map(&mut solve))
         })
     }
 }

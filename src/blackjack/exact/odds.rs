@@ -1,148 +1,159 @@
-//! The chances of the next card and of the dealer's results, given the cards known to be gone.
+//! All that depends only on the pack, the up card and the dealer's rules. It is most of the work,
+//! and the variants of a sweep share it.
 
-use std::collections::hash_map::Entry;
+use std::cell::RefCell;
 
-use rustc_hash::FxHashMap;
-
-use super::dealer_tree::DealerTree;
-use crate::blackjack::card::{Counts, Pack, RANKS, Rank};
+use super::dealer::{DealerOdds, FULL_GAIN, LOWEST_TOTAL, finishes, shortfall};
+use super::dealer_sum::{DealerSum, Table};
+use super::split_hands::SplitHands;
+use super::unseen::Unseen;
+use crate::blackjack::card::{Pack, RANKS, Rank};
 use crate::blackjack::hand::{Cards, Hand};
+use crate::blackjack::hand_graph::HandGraph;
 use crate::blackjack::rules::{DealerResult, Rules};
 
-/// The chance of each result in [`DealerResult::ALL`]. Unless 22 pushes, it is among the busts.
-#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
-pub(crate) struct DealerOdds(pub [f64; 8]);
+/// The totals to stand on, from [`LOWEST_TOTAL`] to 21.
+const TOTALS: usize = 6;
 
-impl DealerOdds {
-    pub fn of(&self, result: DealerResult) -> f64 {
-        self.0[result.index()]
-    }
-
-    /// Wins less losses for a hand that stands on `total`, the dealer's natural aside.
-    pub(super) fn standing_on(&self, total: u8) -> f64 {
-        (17..=21).fold(self.of(DealerResult::Bust), |gain, dealer| {
-            gain + f64::from(total.cmp(&dealer) as i8) * self.of(DealerResult::Stands(dealer))
-        })
-    }
-}
-
-/// The next card out of a shoe.
-#[derive(Clone, Copy)]
-pub(super) struct Draw {
-    pub chances: [f64; RANKS],
-    /// The chance that the dealer has a natural.
-    pub natural: f64,
-    /// The same once a card has gone that would not have made it, and one that would.
-    natural_after: [f64; 2],
-    partner: Option<Rank>,
-}
-
-impl Draw {
-    pub fn natural_after(&self, card: Rank) -> f64 {
-        self.natural_after[usize::from(Some(card) == self.partner)]
-    }
-}
-
-/// Odds against one up card. They depend on few rules, so the variants of a sweep share them.
+/// Vectors are by hand number. See [the solver's terms](super).
 pub(super) struct Odds {
-    pub up: Rank,
-    /// Without the up card.
-    counts: Counts,
-    dealer: Dealer,
+    pub graph: &'static HandGraph,
+    pub unseen: Unseen,
+    /// With only the up card gone.
+    pub dealer: DealerOdds,
+    /// Zero for a hand that the shoe cannot deal.
+    pub depletions: Vec<f64>,
+    /// The scaled gain of standing.
+    pub standing: Vec<f64>,
+    /// The plain chance of holding the hand, if the player hits all but a natural.
+    pub frequencies: Vec<f64>,
+    /// The numbers of the hands that the shoe can deal: of two cards, and of more.
+    pub first_hands: Vec<usize>,
+    pub longer_hands: Vec<usize>,
+    /// By the rank of the pair.
+    pub split_hands: RefCell<[SplitHands; RANKS]>,
+    shortfalls: Shortfalls,
 }
 
-enum Dealer {
-    Finite { tree: DealerTree, places: FxHashMap<Cards, u32>, known: Vec<DealerOdds> },
-    Infinite(DealerOdds),
+/// By total, what the dealer takes off the full gain of a hand that stands.
+enum Shortfalls {
+    Finite(Box<[DealerSum; TOTALS]>),
+    Infinite([f64; TOTALS]),
+}
+
+thread_local! {
+    static TABLE: RefCell<Table> = RefCell::default();
 }
 
 impl Odds {
     /// `None` if the pack has no such card to turn up.
     pub fn new(pack: &Pack, rules: &Rules, up: Rank) -> Option<Self> {
-        let mut counts = pack.counts();
-        let dealer = if pack.is_finite() {
-            counts[up.index()] = counts[up.index()].checked_sub(1)?;
-            let tree = DealerTree::new(rules, up);
-            Dealer::Finite { tree, places: FxHashMap::default(), known: Vec::new() }
-        } else {
-            Dealer::Infinite(infinite_deck_dealer(rules, up))
+        let (graph, unseen) = (HandGraph::of(pack), Unseen::new(pack, up)?);
+        let (hands, depletions) = (graph.hands(), depletions(graph, &unseen));
+        let dealer = DealerOdds::new(&finishes(rules, graph, up, unseen.chances), |finish| {
+            finish.weight * depletions[finish.drawn]
+        });
+        let possible = || (0..hands.len()).filter(|&number| depletions[number] > 0.0);
+        let mut odds = Self {
+            graph,
+            dealer,
+            standing: vec![0.0; hands.len()],
+            frequencies: Vec::new(),
+            first_hands: possible().filter(|&number| hands[number].len() == 2).collect(),
+            longer_hands: possible().filter(|&number| hands[number].len() > 2).collect(),
+            split_hands: RefCell::default(),
+            shortfalls: Shortfalls::new(pack, rules, up, &dealer),
+            unseen,
+            depletions,
         };
-        Some(Self { up, counts, dealer })
-    }
 
-    /// `None` if the shoe never held these cards, or holds no more.
-    pub fn draw(&self, gone: Cards) -> Option<Draw> {
-        let finite = matches!(self.dealer, Dealer::Finite { .. });
-        let counts = if finite { without(self.counts, gone)? } else { self.counts };
-        let cards = f64::from(counts.iter().sum::<u32>());
-        if cards == 0.0 {
-            return None;
+        let held = [&odds.first_hands[..], &odds.longer_hands].concat();
+        let stands: Vec<_> =
+            held.iter().map(|&number| (hands[number].total(), hands[number].cards())).collect();
+        for (number, gain) in held.into_iter().zip(odds.standing_gains(&stands)) {
+            odds.standing[number] = odds.depletions[number] * gain;
         }
-        let partner = self.up.natural_partner();
-        let partners = partner.map_or(0.0, |rank| f64::from(counts[rank.index()]));
-        let taken = f64::from(u8::from(finite));
-        let share = 1.0 / cards;
-        Some(Draw {
-            chances: counts.map(|count| f64::from(count) * share),
-            natural: partners / cards,
-            natural_after: [partners, partners - taken].map(|left| left / (cards - taken).max(1.0)),
-            partner,
-        })
+
+        let mut frequencies = vec![0.0; hands.len()];
+        frequencies[0] = 1.0;
+        for number in (0..hands.len()).filter(|&number| !hands[number].is_two_card_21()) {
+            odds.spread(number, &mut frequencies);
+        }
+        Some(Self { frequencies, ..odds })
     }
 
-    /// The dealer's odds with each of these sets of cards gone, which the shoe must have held.
-    pub fn dealer(&mut self, gone: impl Iterator<Item = Cards>) -> Vec<DealerOdds> {
-        match &mut self.dealer {
-            Dealer::Infinite(odds) => gone.map(|_| *odds).collect(),
-            Dealer::Finite { tree, places, known } => {
-                let mut new_shoes = Vec::new();
-                let place_of = |gone| match places.entry(gone) {
-                    Entry::Occupied(place) => *place.get(),
-                    Entry::Vacant(place) => {
-                        new_shoes
-                            .push(without(self.counts, gone).expect("the shoe held these cards"));
-                        *place.insert((known.len() + new_shoes.len() - 1) as u32)
-                    }
-                };
-                let wanted: Vec<u32> = gone.map(place_of).collect();
-                known.extend(tree.odds(&new_shoes));
-                wanted.into_iter().map(|place| known[place as usize]).collect()
+    /// The gain of standing on each total, with its cards gone, which the shoe must have held.
+    pub fn standing_gains(&self, stands: &[(u8, Cards)]) -> Vec<f64> {
+        let class = |total: u8| usize::from(total.saturating_sub(LOWEST_TOTAL));
+        let sums = match &self.shortfalls {
+            Shortfalls::Finite(sums) => sums,
+            Shortfalls::Infinite(fixed) => {
+                return stands.iter().map(|&(total, _)| FULL_GAIN - fixed[class(total)]).collect();
             }
-        }
+        };
+        let mut gone: [Vec<Cards>; TOTALS] = Default::default();
+        stands.iter().for_each(|&(total, cards)| gone[class(total)].push(cards));
+        let mut shortfalls: [_; TOTALS] = TABLE.with_borrow_mut(|table| {
+            std::array::from_fn(|class| {
+                sums[class].of(&self.unseen.counts, &gone[class], table).into_iter()
+            })
+        });
+        let mut next = |total| shortfalls[class(total)].next().expect("each stand has a sum");
+        stands.iter().map(|&(total, _)| FULL_GAIN - next(total)).collect()
+    }
+
+    /// The gain of a hand that only a dealer natural can beat.
+    pub fn charlie_gain(&self, gone: Hand) -> f64 {
+        FULL_GAIN * (1.0 - self.unseen.natural(gone))
+    }
+
+    /// Each hand that one more card can make of this one, with the plain chance of that card.
+    pub fn draws(&self, number: usize) -> impl Iterator<Item = (usize, f64)> {
+        self.graph.successors(number).map(|(card, next)| (next, self.unseen.chances[card.index()]))
+    }
+
+    /// The scaled gain of taking a card, given those of the hands that it may make.
+    pub fn after_one_card(&self, number: usize, gains: &[f64]) -> f64 {
+        self.draws(number).fold(0.0, |sum, (next, chance)| sum + chance * gains[next])
+    }
+
+    /// Passes the plain chance of a hand that is hit on to the hands that it may make.
+    pub fn spread(&self, number: usize, reach: &mut [f64]) {
+        let reached = reach[number];
+        self.draws(number).for_each(|(next, chance)| reach[next] += reached * chance);
     }
 }
 
-fn without(mut counts: Counts, gone: Cards) -> Option<Counts> {
-    for (count, rank) in counts.iter_mut().zip(Rank::ALL) {
-        *count = count.checked_sub(gone.count(rank).into())?;
-    }
-    Some(counts)
-}
-
-/// With fixed chances the dealer's state is his total, so one table by rising points does it.
-fn infinite_deck_dealer(rules: &Rules, up: Rank) -> DealerOdds {
-    let (counts, cards) = (Pack::Infinite.counts(), f64::from(Pack::Infinite.size()));
-    let mut odds = DealerOdds::default();
-    // A hand that must be hit and the chance of reaching it, by points and softness.
-    let mut table: [[Option<(Hand, f64)>; 2]; 17] = [[None; 2]; 17];
-    table[0][0] = Some((Hand::of([up]), 1.0));
-    for points in 0..table.len() {
-        for (hand, reached) in table[points].into_iter().flatten() {
-            for card in Rank::ALL {
-                let (next, chance) =
-                    (hand.with(card), reached * f64::from(counts[card.index()]) / cards);
-                if rules.dealer_hits(next) {
-                    let cell = &mut table[usize::from(next.points())][usize::from(next.is_soft())];
-                    cell.get_or_insert((next, 0.0)).1 += chance;
-                } else {
-                    let result = match DealerResult::of(next) {
-                        DealerResult::TwentyTwo if !rules.dealer_22_pushes => DealerResult::Bust,
-                        result => result,
-                    };
-                    odds.0[result.index()] += chance;
-                }
-            }
+fn depletions(graph: &HandGraph, unseen: &Unseen) -> Vec<f64> {
+    let mut depletions = vec![1.0; graph.hands().len()];
+    for number in 0..depletions.len() {
+        if let Some((parent, card)) = graph.parent(number) {
+            let chance = unseen.chance(card, graph.hands()[parent]);
+            let ratio = if chance > 0.0 { chance / unseen.chances[card.index()] } else { 0.0 };
+            depletions[number] = depletions[parent] * ratio;
         }
     }
-    odds
+    depletions
+}
+
+impl Shortfalls {
+    fn new(pack: &Pack, rules: &Rules, up: Rank, dealer: &DealerOdds) -> Self {
+        let by_total: [_; TOTALS] = std::array::from_fn(|class| {
+            DealerResult::ALL.map(|result| shortfall(rules, LOWEST_TOTAL + class as u8, result))
+        });
+        if !pack.is_finite() {
+            let expected = |shortfalls: [f64; 8]| {
+                shortfalls.iter().zip(dealer.0).map(|(shortfall, chance)| shortfall * chance).sum()
+            };
+            return Self::Infinite(by_total.map(expected));
+        }
+        let graph = HandGraph::of(pack);
+        let finishes = finishes(rules, graph, up, [1.0; RANKS]);
+        Self::Finite(Box::new(by_total.map(|shortfalls| {
+            let weighted = finishes
+                .iter()
+                .map(|finish| (finish.drawn, finish.weight * shortfalls[finish.result.index()]));
+            DealerSum::new(graph, weighted)
+        })))
+    }
 }

@@ -5,11 +5,12 @@
 //! the pair's rank, and how many were not. "Not that rank" is "any card" less "that rank", so the
 //! split is a signed sum of single hands, each with some further pair cards out of the shoe.
 
-use super::flow::End;
-use super::solver::{Policy, Solver};
+use super::solution::Solution;
+use super::split_hands::beside_pair_cards;
 use crate::blackjack::card::Rank;
-use crate::blackjack::hand::{Cards, Hand};
-use crate::blackjack::rules::{DealerResult, Split};
+use crate::blackjack::hand::Hand;
+use crate::blackjack::rules::Split;
+use crate::blackjack::strategy::Action;
 
 /// How many times a single hand counts, with a given number of further pair cards gone.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -48,46 +49,100 @@ fn signed_binomials(power: usize) -> impl Iterator<Item = f64> {
     })
 }
 
-impl Solver<'_> {
+/// A hand's stake times its plain chance: in all, and where the second card did not pair.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Stake {
+    any_card: f64,
+    other_rank: f64,
+}
+
+impl Stake {
+    fn times(self, factor: f64) -> Self {
+        Self { any_card: self.any_card * factor, other_rank: self.other_rank * factor }
+    }
+
+    fn add(&mut self, more: Self) {
+        self.any_card += more.any_card;
+        self.other_rank += more.other_rank;
+    }
+
+    fn counted(self, multiples: Multiples) -> f64 {
+        self.any_card * multiples.any_card + self.other_rank * multiples.other_rank
+    }
+}
+
+/// What becomes of one hand of a split that is not split again. Hands are given by number.
+#[derive(Default)]
+struct Course {
+    /// The first two cards.
+    starts: Vec<(usize, Stake)>,
+    stands: Vec<(usize, Stake)>,
+    charlies: Vec<(usize, Stake)>,
+}
+
+impl Solution<'_> {
     /// The value of splitting a pair, and splitting again whenever the rules allow.
-    pub fn split_value(&mut self, rank: Rank, policy: Policy) -> f64 {
-        let limit = self.rules.hand_limit(rank);
-        let at_limit = Some(Split { rank, hands: limit });
-        let lone_card = self.graph.find(Hand::of([rank]));
-        let lost = self.lost_to_natural();
+    pub fn split_value(&self, pair: Rank) -> f64 {
+        let odds = self.odds;
+        let multiples = multiples(self.rules.hand_limit(pair).into());
+        let Course { starts, mut stands, charlies } = self.course(pair);
+        let known = &mut odds.split_hands.borrow_mut()[pair.index()];
+        stands.iter_mut().for_each(|(hand, _)| *hand = known.place(odds, *hand));
+        let gains = known.gains(odds, pair, multiples.len());
+
         let mut value = 0.0;
-        let mut standing = Vec::new();
-        let mut reach = vec![0.0; self.graph.hands().len()];
-
-        // The chance that this many cards in a row are of the pair's rank.
-        let mut all_pair_cards = 1.0;
-        for (further, multiples) in (0..).zip(multiples(limit.into())) {
-            let Some(draw) = self.odds.draw(Cards::default().with(rank, further + 2)) else {
-                break;
+        for (further, (multiples, gains)) in multiples.into_iter().zip(gains).enumerate() {
+            let sum = |hands: &[(usize, Stake)], value_of: &dyn Fn(Hand) -> f64| {
+                hands.iter().fold(0.0, |sum, &(number, stake)| {
+                    let (gone, scale) = beside_pair_cards(odds, number, pair, further);
+                    sum + stake.counted(multiples) * scale * value_of(gone)
+                })
             };
-            reach.fill(0.0);
-            for card in Rank::ALL {
-                let multiple =
-                    multiples.any_card + if card == rank { 0.0 } else { multiples.other_rank };
-                if let Some(hand) = self.graph.successor(lone_card, card) {
-                    reach[hand] = all_pair_cards * multiple * draw.chances[card.index()];
-                }
-            }
-            let elsewhere = Cards::default().with(rank, further + 1);
-            self.flow(&mut reach, elsewhere, at_limit, policy, |end| match end {
-                End::Stands { gone, total, stake } => standing.push((gone, total, stake)),
-                End::Bust { natural, stake } => value += stake * self.bust_value(natural),
-                End::Charlie { natural, stake } => {
-                    value += stake * (1.0 - natural - lost * natural)
-                }
-            });
-            all_pair_cards *= draw.chances[rank.index()];
+            let mut standing = Stake::default();
+            stands.iter().for_each(|&(place, stake)| standing.add(stake.times(gains[place])));
+            value += standing.counted(multiples)
+                + sum(&starts, &|gone| self.bust_value(gone))
+                + sum(&charlies, &|gone| odds.charlie_gain(gone));
         }
+        // The scales include the chance that the second card paired, which is here a given.
+        value / odds.unseen.chance(pair, Hand::of([pair]))
+    }
 
-        let dealer = self.odds.dealer(standing.iter().map(|&(gone, ..)| gone));
-        standing.into_iter().zip(dealer).fold(value, |value, ((_, total, stake), dealer)| {
-            value + stake * (dealer.standing_on(total) - lost * dealer.of(DealerResult::Natural))
-        })
+    fn course(&self, pair: Rank) -> Course {
+        let Self { rules, odds, .. } = *self;
+        let split = Some(Split { rank: pair, hands: rules.hand_limit(pair) });
+        let mut course = Course::default();
+        let mut reach = vec![Stake::default(); odds.graph.hands().len()];
+        let hit = |number: usize, stake: Stake, reach: &mut [Stake]| {
+            odds.draws(number).for_each(|(next, chance)| reach[next].add(stake.times(chance)));
+        };
+        for (number, chance) in odds.draws(odds.graph.find(Hand::of([pair]))) {
+            let Ok(place) = odds.first_hands.binary_search(&number) else { continue };
+            let holding = &self.holdings[place];
+            let other_rank = if holding.hand.pair().is_some() { 0.0 } else { chance };
+            let mut stake = Stake { any_card: chance, other_rank };
+            match self.action(holding, rules.options(holding.hand, self.up(), split)) {
+                Action::Hit => hit(number, stake, &mut reach),
+                Action::Double => {
+                    stake = stake.times(2.0);
+                    let ends = odds.draws(number).map(|(next, chance)| (next, stake.times(chance)));
+                    course.stands.extend(ends);
+                }
+                _ => course.stands.push((number, stake)),
+            }
+            course.starts.push((number, stake));
+        }
+        for &number in &self.hit_hands {
+            if reach[number].any_card > 0.0 {
+                hit(number, std::mem::take(&mut reach[number]), &mut reach);
+            }
+        }
+        for (number, &stake) in reach.iter().enumerate().filter(|(_, stake)| stake.any_card > 0.0) {
+            let is_charlie = rules.forced_ending(odds.graph.hands()[number], split).is_some();
+            if is_charlie { &mut course.charlies } else { &mut course.stands }
+                .push((number, stake));
+        }
+        course
     }
 }
 
