@@ -15,7 +15,8 @@ pub(crate) struct Dice {
     pub sides: u8,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(4))]
 pub(crate) struct Throw {
     pub total: u16,
     /// Two dice or more, all alike.
@@ -109,6 +110,11 @@ impl Cup {
             0 => self.dice.throw_of(|| generator.below(self.dice.sides.into())),
             combinations => self.listed[generator.below(combinations as u32) as usize],
         }
+    }
+
+    #[inline(always)]
+    pub fn throw_many(&self, generator: &mut Generator, throws: &mut [Throw]) {
+        throws.iter_mut().for_each(|throw| *throw = self.throw(generator));
     }
 }
 

@@ -13,6 +13,7 @@ mod landing;
 mod movement;
 mod purchase;
 mod rules;
+mod set;
 mod settings;
 #[cfg(test)]
 mod testing;

@@ -21,8 +21,8 @@ pub(crate) struct Token {
 }
 
 impl Token {
-    pub fn on(square: Square) -> Self {
-        Self { square, ..Self::default() }
+    pub const fn on(square: Square) -> Self {
+        Self { square, misses: None, doubles: 0 }
     }
 
     pub fn is_in_jail(self) -> bool {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::board::{MOST_MONEY, Money};
+use super::board::{MOST_MONEY, Money, Square, Step};
 use super::dice::{Dice, MOST_DICE, MOST_SIDES};
 use crate::config::{Complaint, Reader, Value};
 use crate::table::Cell;
@@ -75,6 +75,11 @@ impl Rules {
                 .switch("rules.double_salary_on_go", usual.double_salary_on_go),
             rent_in_jail: reader.switch("rules.rent_in_jail", usual.rent_in_jail),
         }
+    }
+
+    pub fn salary_for(&self, step: Step) -> Money {
+        let bonus = self.double_salary_on_go & (step.to == Square::GO) & (step.laps > 0);
+        self.salary * (Money::from(step.laps) + Money::from(bonus))
     }
 }
 

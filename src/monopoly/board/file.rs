@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::{
-    Board, Card, Deck, Deed, DeedKind, Group, MOST_MONEY, MOST_SQUARES, Money, RentRule, Space,
-    Square,
+    Board, Card, Deck, Deed, DeedKind, Group, MOST_MONEY, MOST_SQUARES, MOST_TIMES, Money,
+    RentRule, Space, Square,
 };
 use crate::config::{Complaint, Fields, InputError, Reader, Source, Value};
 use crate::monopoly::rules::Rules;
+use crate::monopoly::set::Set;
 
 /// The names and texts of the boards that need no file. The first is the default.
 pub(crate) const BUILT_IN: [(&str, &str); 2] = [
@@ -18,7 +19,6 @@ pub(crate) const BUILT_IN: [(&str, &str); 2] = [
 const MOST_DECKS: usize = 16;
 const MOST_CARDS: usize = 200;
 const MOST_LEVELS: usize = 10;
-const MOST_TIMES: i64 = 100;
 const MOST_PER_PIP: Money = 1000;
 /// A board is refused if one throw can lead to more cards than this on average.
 const MOST_CARDS_IN_A_ROW: f64 = 1000.0;
@@ -49,6 +49,7 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Board, InputError> {
             .optional("full_group_rent_times", |value| value.integer(1..=MOST_TIMES))?
             .unwrap_or(2),
         rules: Rules::default(),
+        by_rank: Vec::new(),
     };
     if let Some(deck) = decks.get(MOST_DECKS) {
         return Err(Complaint::new(format!("a board may have {MOST_DECKS} decks at most"))
@@ -56,6 +57,7 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Board, InputError> {
     }
     let deck_names: Vec<&str> = decks.iter().map(|deck| deck.key.as_str()).collect();
     squares.iter().try_for_each(|square| board.add_square(square, &deck_names))?;
+    board.rank_deeds();
     if let Some(sender) = board
         .spaces
         .iter()
@@ -174,11 +176,25 @@ impl Board {
 
         let group =
             self.groups.iter().position(|group| group.name == group_name).unwrap_or_else(|| {
-                self.groups.push(Group { name: group_name.to_owned(), kind, deeds: Vec::new() });
+                self.groups.push(Group {
+                    name: group_name.to_owned(),
+                    kind,
+                    deeds: Vec::new(),
+                    ranks: Set::default(),
+                    by_price: Vec::new(),
+                    top_level: 0,
+                });
                 self.groups.len() - 1
             });
-        let deed =
-            Deed { square: Square(self.spaces.len() as u8), kind, group, price, house_cost, rents };
+        let deed = Deed {
+            square: Square(self.spaces.len() as u8),
+            kind,
+            group,
+            price,
+            house_cost,
+            rents,
+            rank: 0,
+        };
         if let Some(first) = self.groups[group].deeds.first().map(|&first| &self.deeds[first])
             && (first.kind, first.top_level()) != (kind, deed.top_level())
         {

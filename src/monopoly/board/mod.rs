@@ -11,6 +11,7 @@ use serde::Serialize;
 pub(crate) use file::{BUILT_IN, parse};
 
 use super::rules::Rules;
+use super::set::Set;
 use crate::config::{Complaint, Value};
 use crate::table::Cell;
 
@@ -18,6 +19,9 @@ use crate::table::Cell;
 pub type Money = i64;
 
 pub(crate) const MOST_MONEY: Money = 10_000_000;
+const MOST_TIMES: i64 = 100;
+/// Of [`Board::rent`].
+pub(crate) const MOST_RENT: Money = MOST_MONEY * MOST_TIMES;
 pub(crate) const MOST_SQUARES: usize = 200;
 
 /// A square of the board, counted from 0 at Go.
@@ -58,6 +62,9 @@ pub(crate) struct Board {
     /// The defaults that the board brings. A variant's own rules are kept apart.
     #[serde(skip)]
     pub rules: Rules,
+    /// The numbers of the deeds by rank.
+    #[serde(skip)]
+    by_rank: Vec<u8>,
 }
 
 /// What happens on a square.
@@ -90,6 +97,9 @@ pub(crate) struct Deed {
     /// For a street, by level of building. Otherwise by the number of its group that is owned,
     /// the last serving for any more; a utility's is multiplied by the throw.
     pub rents: Vec<Money>,
+    /// Its place by rising price, and among equals in board order. Sets of deeds hold ranks.
+    #[serde(skip)]
+    pub rank: u8,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -98,6 +108,13 @@ pub(crate) struct Group {
     pub kind: DeedKind,
     /// Their numbers, in board order.
     pub deeds: Vec<usize>,
+    #[serde(skip)]
+    pub ranks: Set,
+    /// Their numbers by rank.
+    #[serde(skip)]
+    pub by_price: Vec<usize>,
+    #[serde(skip)]
+    pub top_level: u8,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -160,6 +177,25 @@ impl Board {
         &self.names[square.index()]
     }
 
+    /// The numbers of a set of deeds, cheapest first.
+    #[inline(always)]
+    pub fn by_price(&self, ranks: Set) -> impl Iterator<Item = usize> {
+        ranks.map(|rank| self.by_rank[usize::from(rank)].into())
+    }
+
+    fn rank_deeds(&mut self) {
+        self.by_rank = (0..self.deeds.len() as u8).collect();
+        self.by_rank.sort_by_key(|&deed| self.deeds[usize::from(deed)].price);
+        for (&number, rank) in self.by_rank.iter().zip(0..) {
+            let deed = &mut self.deeds[usize::from(number)];
+            deed.rank = rank;
+            let group = &mut self.groups[deed.group];
+            group.ranks.put(rank, true);
+            group.by_price.push(number.into());
+            group.top_level = deed.top_level();
+        }
+    }
+
     pub fn deed_at(&self, square: Square) -> Option<usize> {
         match self.spaces[square.index()] {
             Space::Deed(deed) => Some(deed.into()),
@@ -202,12 +238,14 @@ impl Board {
     }
 
     /// The rent of a deed whose owner has `owned` of its group. A utility's is for each pip thrown.
+    #[inline(always)]
     pub fn rent(&self, deed: &Deed, owned: usize, level: u8) -> Money {
         match deed.kind {
-            DeedKind::Street if level == 0 && owned == self.groups[deed.group].deeds.len() => {
-                deed.rents[0] * self.full_group_rent_times
+            DeedKind::Street => {
+                let is_raised = (level == 0) & (owned == self.groups[deed.group].deeds.len());
+                deed.rents[usize::from(level)]
+                    * select_unpredictable(is_raised, self.full_group_rent_times, 1)
             }
-            DeedKind::Street => deed.rents[usize::from(level)],
             DeedKind::Railroad | DeedKind::Utility => deed.rents[owned.min(deed.rents.len()) - 1],
         }
     }

@@ -71,6 +71,10 @@ impl Bot for Baseline {
         }
     }
 
+    fn waits_in_jail(&self) -> bool {
+        self.style != Style::Greedy
+    }
+
     fn propose(&mut self, view: &View) -> Option<Trade> {
         if self.style == Style::Trader && self.swap.0 != view.state.transfers {
             self.swap = (view.state.transfers, first_swap(view));
@@ -87,33 +91,34 @@ impl Bot for Baseline {
         }
         let value =
             |deeds: &[Square]| deeds.iter().map(|&deed| list_value(view, deed)).sum::<Money>();
-        let own_groups = &view.state.players[view.me()].full_groups;
+        let kept = view.estate().in_full_groups;
         let gained = groups_completed(view, view.me(), &trade.take, &trade.give);
         value(&trade.take) - value(&trade.give) >= trade.pay
-            && trade.give.iter().all(|&deed| !own_groups.contains(&view.deed(deed).group))
+            && trade.give.iter().all(|&deed| !kept.contains(view.deed(deed).rank))
             && gained >= groups_completed(view, trade.partner, &trade.give, &trade.take).max(1)
     }
 
     /// Lifts the cheapest mortgage, or else builds on the first group that it can.
     fn develop(&mut self, view: &View) -> Option<Development> {
         let (board, state, me, spare) = (view.board(), view.state, view.me(), self.spare(view));
-        let cheapest =
-            state.players[me].mortgages.first().map(|&deed| &board.deeds[usize::from(deed)]);
-        let lift = cheapest
-            .map(|deed| (deed.mortgage() + deed.interest(), Development::Lift(deed.square)));
-        let builds = state.players[me].full_groups.iter().filter_map(|&group| {
-            let open =
-                board.groups[group].deeds.iter().filter(|&&deed| state.may_build(board, me, deed));
-            let dearest = open.map(|&deed| &board.deeds[deed]).max_by_key(|deed| deed.price)?;
-            Some((dearest.house_cost, Development::Build(dearest.square)))
-        });
-        self.next_development = Money::MAX;
-        for (cost, development) in lift.into_iter().chain(builds) {
-            if cost <= spare {
-                return Some(development);
+        let (estate, mut least_cost) = (view.estate(), Money::MAX);
+        if let Some(deed) = board.by_price(estate.mortgages).next().map(|deed| &board.deeds[deed]) {
+            least_cost = deed.mortgage() + deed.interest();
+            if least_cost <= spare {
+                return Some(Development::Lift(deed.square));
             }
-            self.next_development = self.next_development.min(view.cash(me) - spare + cost);
         }
+        for group in estate.full_groups.map(usize::from) {
+            let Some(level) = state.level_to_build_on(board, me, group) else { continue };
+            let mut streets = board.groups[group].by_price.iter();
+            let dearest =
+                &board.deeds[*streets.rfind(|&&deed| state.titles[deed].level == level)?];
+            if dearest.house_cost <= spare {
+                return Some(Development::Build(dearest.square));
+            }
+            least_cost = least_cost.min(dearest.house_cost);
+        }
+        self.next_development = least_cost.saturating_add(view.cash(me) - spare);
         None
     }
 
@@ -126,24 +131,20 @@ impl Bot for Baseline {
 /// Mortgages deeds outside full groups, then sells buildings, then mortgages the rest: always
 /// the cheapest first.
 pub(crate) fn usual_liquidation(view: &View) -> Option<Liquidation> {
-    let (board, state, me) = (view.board(), view.state, view.me());
-    let full_groups = &state.players[me].full_groups;
-    let mortgage = |in_full_group: bool| {
-        let may = |&deed: &usize| {
-            !state.titles[deed].mortgaged
-                && full_groups.contains(&board.deeds[deed].group) == in_full_group
-        };
-        state.deeds_of(me).find(may).map(|deed| Liquidation::Mortgage(board.deeds[deed].square))
+    let (board, estate) = (view.board(), view.estate());
+    let square = |deed: usize| board.deeds[deed].square;
+    let mortgage = |deeds| {
+        board.by_price(deeds - estate.mortgages).next().map(square).map(Liquidation::Mortgage)
     };
     let sell = || {
-        let built = state.deeds_of(me).find(|&deed| !state.group_is_bare(board, deed))?;
-        let highest = board.group_of(built).iter().filter(|&&deed| state.may_sell(board, me, deed));
-        highest
-            .map(|&deed| &board.deeds[deed])
-            .min_by_key(|deed| deed.price)
-            .map(|deed| Liquidation::SellBuilding(deed.square))
+        let mut streets = board.by_price(estate.in_full_groups);
+        let built = streets.find(|&deed| !view.state.group_is_bare(board, deed))?;
+        let group = board.deeds[built].group;
+        let mut streets = board.groups[group].by_price.iter().copied();
+        let highest = streets.find(|&deed| view.state.may_sell(board, view.me(), deed));
+        highest.map(square).map(Liquidation::SellBuilding)
     };
-    mortgage(false).or_else(sell).or_else(|| mortgage(true))
+    mortgage(estate.deeds - estate.in_full_groups).or_else(sell).or_else(|| mortgage(estate.deeds))
 }
 
 fn scores_well(view: &View, square: Square) -> bool {
@@ -154,7 +155,7 @@ fn scores_well(view: &View, square: Square) -> bool {
         view.landings_per_turn(square),
         view.state.survivors(),
     );
-    let owned = view.state.players[view.me()].owned_in_group[deed.group];
+    let owned = view.state.groups[deed.group].owned[view.me()];
     purchase::buys(
         deed,
         purchase::score(view.board(), deed, payback, owned.into(), cash),
@@ -170,24 +171,16 @@ fn list_value(view: &View, deed: Square) -> Money {
 
 /// The first swap of one deed for one that completes a colour group for each side.
 fn first_swap(view: &View) -> Option<[usize; 2]> {
-    let (board, state, me) = (view.board(), view.state, view.me());
-    // The streets that would each complete a group for `seat`.
-    let lacking = |seat: usize| {
-        let groups = state.players[seat].near_groups.iter().map(|&group| &board.groups[group]);
-        groups.filter_map(move |group| {
-            group.deeds.iter().copied().find(|&deed| state.owner(deed) != Some(seat))
-        })
-    };
+    let (board, state, own) = (view.board(), view.state, view.estate());
     let swap_for = |take: usize| {
-        let wanted = lacking(state.owner(take)?);
-        let give = wanted
-            .filter(|&give| {
-                state.owner(give) == Some(me) && board.deeds[give].group != board.deeds[take].group
-            })
-            .min()?;
-        Some([give, take])
+        let partner = &state.players[state.owner(take)?].estate;
+        let in_other_groups = own.deeds - board.groups[board.deeds[take].group].ranks;
+        Some([board.by_price(partner.in_near_groups & in_other_groups).min()?, take])
     };
-    lacking(me).filter_map(swap_for).min_by_key(|&[_, take]| take)
+    board
+        .by_price(own.in_near_groups - own.deeds)
+        .filter_map(swap_for)
+        .min_by_key(|&[_, take]| take)
 }
 
 /// How many colour groups `seat` would complete by getting some deeds and losing others.

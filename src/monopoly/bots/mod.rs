@@ -27,6 +27,12 @@ pub trait Bot {
         JailChoice::UseCard
     }
 
+    /// A promise that saves time, asked for once: with no card, the bot always throws for a
+    /// double. [`Self::in_jail`] is then left out while it has none.
+    fn waits_in_jail(&self) -> bool {
+        false
+    }
+
     /// Asked once at the start of each turn.
     fn propose(&mut self, _view: &View) -> Option<Trade> {
         None

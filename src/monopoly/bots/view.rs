@@ -1,7 +1,7 @@
 //! What a bot may see: all that a person at the table does, and not the decks or the dice to come.
 
 use crate::monopoly::board::{Board, Deed, DeedKind, Money, Square};
-use crate::monopoly::game::{Setting, State};
+use crate::monopoly::game::{Estate, Setting, State};
 
 /// The table as one player sees it. Players are known by seat, and deeds by square.
 ///
@@ -20,6 +20,10 @@ impl<'a> View<'a> {
 
     pub(super) fn board(&self) -> &'a Board {
         &self.setting.movement.board
+    }
+
+    pub(super) fn estate(&self) -> &'a Estate {
+        &self.state.players[self.seat].estate
     }
 
     pub(super) fn number(&self, deed: Square) -> usize {

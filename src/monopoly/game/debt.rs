@@ -1,5 +1,6 @@
 //! Payments, raising cash, and bankruptcy.
 
+use super::clock::TurnOrder;
 use super::{Event, Game, Luck, Observer, Party, Reason};
 use crate::monopoly::board::Money;
 use crate::monopoly::bots::{Liquidation, usual_liquidation};
@@ -93,11 +94,13 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
     /// Lowers streets of one group to these levels, and pays half the cost of what is lost.
     fn sell_down(&mut self, seat: usize, levels: &[(usize, u8)]) {
         let mut refund = 0;
-        // All are cleared first, so that the stock never runs short on the way.
         for &(deed, level) in levels {
             refund += Money::from(self.state.titles[deed].level - level)
                 * self.board.deeds[deed].refund_per_building();
-            self.state.set_level(self.board, deed, 0);
+            // Several are cleared first, so that the stock never runs short on the way.
+            if levels.len() > 1 {
+                self.state.set_level(self.board, deed, 0);
+            }
         }
         levels.iter().for_each(|&(deed, level)| self.state.set_level(self.board, deed, level));
         self.note(Event::Rebuilt(self.board.deeds[levels[0].0].group));
@@ -107,9 +110,10 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
     fn go_bankrupt(&mut self, seat: usize, creditor: Party, debt: Money) {
         self.state.players[seat].is_out = true;
         self.survivors -= 1;
+        self.order = TurnOrder::new(&self.state);
         self.note(Event::Bankrupt { seat, debt });
-        for group in self.state.players[seat].full_groups.clone() {
-            let deeds = &self.board.groups[group].deeds;
+        for group in self.state.players[seat].estate.full_groups {
+            let deeds = &self.board.groups[usize::from(group)].deeds;
             if !self.state.group_is_bare(self.board, deeds[0]) {
                 self.sell_down(seat, &deeds.iter().map(|&deed| (deed, 0)).collect::<Vec<_>>());
             }
@@ -128,7 +132,8 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
                 None => self.decks[usize::from(deck)].take_back_jail_card(),
             }
         }
-        let mut deeds: Vec<usize> = self.state.deeds_of(seat).collect();
+        let mut deeds: Vec<usize> =
+            self.board.by_price(self.state.players[seat].estate.deeds).collect();
         deeds.sort_unstable();
         deeds.iter().for_each(|&deed| self.hand_over(deed, heir));
         match heir {

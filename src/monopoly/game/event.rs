@@ -67,11 +67,16 @@ pub(crate) enum Event {
 
 /// Sees each event just after it has happened.
 pub(crate) trait Observer {
+    /// If not, the game may take its fast path, which has no events.
+    const WATCHES: bool = true;
+
     fn see(&mut self, state: &State, event: Event);
 }
 
 /// Nobody watches, at no cost.
 impl Observer for () {
+    const WATCHES: bool = false;
+
     #[inline(always)]
     fn see(&mut self, _: &State, _: Event) {}
 }

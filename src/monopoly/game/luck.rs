@@ -1,28 +1,56 @@
 //! Where a game's chance comes from. Tests put chosen throws here.
 
 use crate::engine::{Block, Generator};
-use crate::monopoly::board::Card;
 use crate::monopoly::dice::{Cup, Throw};
 use crate::monopoly::settings::MOST_PLAYERS;
 
 pub(crate) trait Luck {
-    fn throw(&mut self, seat: usize) -> Throw;
+    /// The seat's next throw, which stays the same until it is passed.
+    fn peek(&mut self, seat: usize) -> Throw;
+    fn pass(&mut self, seat: usize);
     /// A throw that sets a rent, and moves nobody.
     fn fresh_throw(&mut self) -> u16;
     /// A place among this many cards.
     fn pick(&mut self, cards: usize) -> usize;
 
-    fn shuffle(&mut self, cards: &mut [Card]) {
+    #[inline(always)]
+    fn throw(&mut self, seat: usize) -> Throw {
+        let throw = self.peek(seat);
+        self.pass(seat);
+        throw
+    }
+
+    fn shuffle(&mut self, cards: &mut [u8]) {
         (1..cards.len()).rev().for_each(|last| cards.swap(last, self.pick(last + 1)));
+    }
+}
+
+/// Throws that are made at a time, which keeps the generator in registers.
+const BATCH: usize = 32;
+
+/// One seat's dice.
+struct Throws {
+    generator: Generator,
+    batch: [Throw; BATCH],
+    used: usize,
+}
+
+impl Throws {
+    /// Returns the first of the new throws.
+    #[cold]
+    #[inline(never)]
+    fn refill(&mut self, cup: &Cup) -> Throw {
+        let mut generator = self.generator.clone();
+        cup.throw_many(&mut generator, &mut self.batch);
+        (self.generator, self.used) = (generator, 0);
+        self.batch[0]
     }
 }
 
 /// Each seat has dice of its own, so that two variants of one game stay alike for long.
 pub(crate) struct SeededLuck<'a> {
     cup: &'a Cup,
-    dice: [Generator; MOST_PLAYERS],
-    /// Each seat's next throw. With it made in advance, a turn does not wait for the generator.
-    next: [Throw; MOST_PLAYERS],
+    dice: [Throws; MOST_PLAYERS],
     other: Generator,
 }
 
@@ -31,20 +59,28 @@ impl<'a> SeededLuck<'a> {
     pub fn new(cup: &'a Cup, block: &Block, game: usize) -> Self {
         let generator =
             |stream: usize| block.generator((game * (MOST_PLAYERS + 1) + stream) as u32);
-        let mut dice: [Generator; MOST_PLAYERS] = std::array::from_fn(generator);
-        Self {
-            cup,
-            next: dice.each_mut().map(|dice| cup.throw(dice)),
-            dice,
-            other: generator(MOST_PLAYERS),
-        }
+        let throws = |seat| Throws {
+            generator: generator(seat),
+            batch: [Throw::default(); BATCH],
+            used: BATCH,
+        };
+        Self { cup, dice: std::array::from_fn(throws), other: generator(MOST_PLAYERS) }
     }
 }
 
 impl Luck for SeededLuck<'_> {
     #[inline(always)]
-    fn throw(&mut self, seat: usize) -> Throw {
-        std::mem::replace(&mut self.next[seat], self.cup.throw(&mut self.dice[seat]))
+    fn peek(&mut self, seat: usize) -> Throw {
+        let dice = &mut self.dice[seat];
+        match dice.batch.get(dice.used) {
+            Some(&throw) => throw,
+            None => dice.refill(self.cup),
+        }
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, seat: usize) {
+        self.dice[seat].used += 1;
     }
 
     fn fresh_throw(&mut self) -> u16 {

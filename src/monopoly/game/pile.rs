@@ -1,16 +1,23 @@
-//! A deck in play.
+//! A deck in play. Cards are known by their places in the board's deck.
 
-use crate::monopoly::board::Card;
+use crate::monopoly::board::{Card, Deck};
 
 /// The cards lie in a ring, so that putting one underneath only moves the top.
 pub(super) struct Pile {
-    cards: Vec<Card>,
+    cards: Vec<u8>,
     top: usize,
+    /// The jail cards that players hold.
+    lent: Vec<u8>,
 }
 
 impl Pile {
-    pub fn new(cards: Vec<Card>) -> Self {
-        Self { cards, top: 0 }
+    /// All of `deck` but for `held` jail cards, in the order that `shuffle` gives.
+    pub fn new(deck: &Deck, held: usize, shuffle: impl FnOnce(&mut [u8])) -> Self {
+        let mut cards: Vec<u8> = (0..deck.cards.len() as u8).collect();
+        let is_jail_card = |card: &mut u8| deck.cards[usize::from(*card)] == Card::GetOutOfJail;
+        let lent = cards.extract_if(.., is_jail_card).take(held).collect();
+        shuffle(&mut cards);
+        Self { cards, top: 0, lent }
     }
 
     pub fn len(&self) -> usize {
@@ -22,21 +29,29 @@ impl Pile {
         self.top = place;
     }
 
-    /// The top card goes underneath, unless it is one to keep. `None` if players hold them all.
+    /// `None` if players hold all the cards.
     #[inline(always)]
-    pub fn draw(&mut self) -> Option<Card> {
-        let card = *self.cards.get(self.top)?;
-        if matches!(card, Card::GetOutOfJail) {
-            self.cards.remove(self.top);
-        } else {
-            self.top += 1;
-        }
-        self.top = if self.top == self.cards.len() { 0 } else { self.top };
-        Some(card)
+    pub fn top(&self) -> Option<usize> {
+        self.cards.get(self.top).map(|&card| card.into())
+    }
+
+    #[inline(always)]
+    pub fn put_top_underneath(&mut self) {
+        self.cut_round(self.top + 1);
+    }
+
+    pub fn lend_top(&mut self) {
+        self.lent.push(self.cards.remove(self.top));
+        self.cut_round(self.top);
     }
 
     pub fn take_back_jail_card(&mut self) {
-        self.cards.insert(self.top, Card::GetOutOfJail);
-        self.top = (self.top + 1) % self.cards.len();
+        self.cards.insert(self.top, self.lent.pop().expect("the card came from this deck"));
+        self.put_top_underneath();
+    }
+
+    #[inline(always)]
+    fn cut_round(&mut self, place: usize) {
+        self.top = std::hint::select_unpredictable(place == self.cards.len(), 0, place);
     }
 }

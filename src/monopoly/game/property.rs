@@ -1,7 +1,7 @@
 //! Buying, auctions, trades, lifting mortgages and building.
 
 use super::{Event, Game, Luck, Observer, Party, Reason};
-use crate::monopoly::board::Square;
+use crate::monopoly::board::{Money, Square};
 use crate::monopoly::bots::{Development, Trade};
 
 impl<L: Luck, O: Observer> Game<'_, L, O> {
@@ -56,20 +56,12 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
 
     /// Before the first throw of a turn. Each development uses up a mortgage or a level, and the
     /// first that is not allowed ends them, so no bot can keep this going.
-    #[inline(always)]
-    pub(super) fn manage_property(&mut self, seat: usize) {
-        let player = &self.state.players[seat];
-        if player.cash >= player.idle_below {
-            self.consult(seat);
-        }
-    }
-
     #[inline(never)]
-    fn consult(&mut self, seat: usize) {
+    pub(super) fn manage_property(&mut self, seat: usize) {
         if self.setting.rules.trading
             && let Some(trade) = self.ask(seat, |bot, view| bot.propose(view))
         {
-            self.trade(seat, &trade);
+            self.trade(seat, trade);
         }
         while let Some(development) = self.ask(seat, |bot, view| bot.develop(view))
             && self.develop(seat, development).is_some()
@@ -103,49 +95,40 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
         Some(())
     }
 
-    /// The deeds on these squares, if `seat` may trade them all away.
-    fn tradable(&self, seat: usize, squares: &[Square]) -> Option<Vec<usize>> {
-        let mut deeds = Vec::new();
-        for &square in squares {
+    /// The interest on receiving the deeds on these squares, if `seat` may trade them all away.
+    fn fees_if_tradable(&self, seat: usize, squares: &[Square]) -> Option<Money> {
+        let fee = |(place, &square): (usize, &Square)| {
             let deed = self.named_deed(square)?;
-            let allowed =
-                self.state.owner(deed) == Some(seat) && self.state.group_is_bare(self.board, deed);
-            deeds.push(Some(deed).filter(|_| allowed && !deeds.contains(&deed))?);
-        }
-        Some(deeds)
+            let allowed = self.state.owner(deed) == Some(seat)
+                && self.state.group_is_bare(self.board, deed)
+                && !squares[..place].contains(&square);
+            allowed.then(|| self.state.transfer_fees(self.board, [deed].into_iter()))
+        };
+        squares.iter().enumerate().map(fee).sum()
     }
 
     /// `None` if it is not allowed or not accepted. Each side must have its part in cash.
-    fn trade(&mut self, seat: usize, trade: &Trade) -> Option<()> {
-        let partner = Some(trade.partner).filter(|&partner| partner != seat)?;
-        self.state.players.get(partner).filter(|partner| !partner.is_out)?;
+    fn trade(&mut self, seat: usize, Trade { partner, give, take, pay }: Trade) -> Option<()> {
+        self.state.players.get(partner).filter(|other| partner != seat && !other.is_out)?;
+        let offer = Trade::new(seat, take, give, pay.checked_neg()?);
         let sides = [
-            (seat, partner, trade.pay, self.tradable(partner, &trade.take)?),
-            (partner, seat, trade.pay.checked_neg()?, self.tradable(seat, &trade.give)?),
+            (seat, partner, pay, &offer.give, self.fees_if_tradable(partner, &offer.give)?),
+            (partner, seat, offer.pay, &offer.take, self.fees_if_tradable(seat, &offer.take)?),
         ];
-        let fees = sides
-            .each_ref()
-            .map(|(.., received)| self.state.transfer_fees(self.board, received.iter().copied()));
         let affordable = sides
             .iter()
-            .zip(fees)
-            .all(|(&(side, _, pays, _), fee)| pays <= self.state.players[side].cash - fee);
-        let as_seen_by_partner = || Trade {
-            partner: seat,
-            give: trade.take.clone(),
-            take: trade.give.clone(),
-            pay: -trade.pay,
-        };
-        (affordable && self.ask(partner, |bot, view| bot.accepts(view, &as_seen_by_partner())))
-            .then_some(())?;
+            .all(|&(side, _, pays, _, fees)| pays <= self.state.players[side].cash - fees);
+        (affordable && self.ask(partner, |bot, view| bot.accepts(view, &offer))).then_some(())?;
 
         self.note(Event::Traded { partner });
-        for &(side, other, pays, _) in &sides {
+        for (side, other, pays, ..) in sides {
             self.transfer(Party::Player(side), Party::Player(other), pays.max(0), Reason::Trade);
         }
-        for ((side, _, _, received), fee) in sides.into_iter().zip(fees) {
-            received.into_iter().for_each(|deed| self.hand_over(deed, Some(side)));
-            self.transfer(Party::Player(side), Party::Bank, fee, Reason::Interest);
+        for (side, _, _, received, fees) in sides {
+            for deed in received.iter().filter_map(|&square| self.board.deed_at(square)) {
+                self.hand_over(deed, Some(side));
+            }
+            self.transfer(Party::Player(side), Party::Bank, fees, Reason::Interest);
         }
         Some(())
     }

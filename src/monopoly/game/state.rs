@@ -1,37 +1,25 @@
 //! Who has what, and which changes to it the rules allow.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 
-use crate::monopoly::board::{Board, Deed, DeedKind, Money, Space, Square};
+use super::player::Player;
+use super::stride::Stride;
+use crate::monopoly::board::{Board, Deed, DeedKind, MOST_RENT, Money, Square};
 use crate::monopoly::movement::Token;
 use crate::monopoly::rules::Rules;
 use crate::monopoly::settings::MOST_PLAYERS;
 
-#[derive(Clone, Debug, Default, serde::Serialize)]
-pub(crate) struct Player {
-    pub cash: Money,
-    pub token: Token,
-    /// The deck that each came from.
-    pub jail_cards: Vec<u8>,
-    pub is_out: bool,
-    /// The rest follow from the titles. They spare every turn a search of the board.
-    #[serde(skip)]
-    pub deeds: Vec<u8>,
-    #[serde(skip)]
-    pub owned_in_group: Vec<u8>,
-    /// Colour groups only, in board order.
-    #[serde(skip)]
-    pub full_groups: Vec<usize>,
-    /// The colour groups of which the player has some streets, and lacks just one.
-    #[serde(skip)]
-    pub near_groups: Vec<usize>,
-    /// Cheapest first, as `deeds` is.
-    #[serde(skip)]
-    pub mortgages: Vec<u8>,
-    /// While the player has less cash than this, the bot has nothing to do before throwing.
-    /// Any change that might give it something sets this to zero.
-    #[serde(skip)]
-    pub idle_below: Money,
+/// What follows for one group from the titles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct GroupTally {
+    /// By seat.
+    pub owned: [u8; MOST_PLAYERS],
+    mortgages: u8,
+    /// The sum of its streets' levels, and, since building is even, the lowest.
+    levels: u16,
+    lowest: u8,
 }
 
 /// The state of one deed.
@@ -42,15 +30,21 @@ pub(crate) struct Title {
     pub mortgaged: bool,
 }
 
-/// What it costs to land on an owned deed.
+/// What it costs to land on a deed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Toll {
     pub owner: u8,
-    pub kind: DeedKind,
-    /// False under a mortgage.
-    pub earns: bool,
-    pub rent: Money,
+    /// Zero under a mortgage.
+    pub rent: u32,
 }
+
+impl Toll {
+    /// With an owner who has no seat.
+    pub const FOR_SALE: Self = Self { owner: u8::MAX, rent: 0 };
+}
+
+/// By deed, and with room for any byte to be looked up.
+pub(super) type Tolls = [Toll; 256];
 
 /// A position's stored work is keyed by its serialized state, so what is kept only for speed is
 /// left out of that: a change to it must not orphan users' work.
@@ -69,9 +63,10 @@ pub(crate) struct State {
     /// Counts the times that a deed changed hands.
     #[serde(skip)]
     pub transfers: u64,
-    /// By square. They follow from the titles, and are kept for speed.
     #[serde(skip)]
-    pub tolls: [Option<Toll>; 256],
+    pub tolls: Tolls,
+    #[serde(skip)]
+    pub groups: Vec<GroupTally>,
 }
 
 impl Deed {
@@ -92,9 +87,9 @@ impl Deed {
 impl Board {
     /// The houses and hotels that stand on a street at this level.
     pub fn buildings(&self, deed: usize, level: u8) -> (u32, u32) {
-        let is_hotel =
-            self.top_level_is_hotel && level > 0 && level == self.deeds[deed].top_level();
-        if is_hotel { (0, 1) } else { (level.into(), 0) }
+        let top_level = self.deeds[deed].top_level();
+        let is_hotel = self.top_level_is_hotel & (level > 0) & (level == top_level);
+        (u32::from(level) * u32::from(!is_hotel), is_hotel.into())
     }
 
     pub fn group_of(&self, deed: usize) -> &[usize] {
@@ -102,44 +97,18 @@ impl Board {
     }
 }
 
-impl Player {
-    /// Follows a change in how many of this group the player owns.
-    fn regroup(&mut self, board: &Board, number: usize) {
-        let (group, owned) = (&board.groups[number], usize::from(self.owned_in_group[number]));
-        for (groups, lacking) in [(&mut self.full_groups, 0), (&mut self.near_groups, 1)] {
-            groups.retain(|&other| other != number);
-            if group.kind == DeedKind::Street && owned > 0 && owned + lacking == group.deeds.len() {
-                groups.insert(groups.partition_point(|&other| other < number), number);
-            }
-        }
-    }
-}
-
-fn insert_by_price(board: &Board, deeds: &mut Vec<u8>, deed: usize) {
-    let order = |deed: usize| (board.deeds[deed].price, deed);
-    deeds
-        .insert(deeds.iter().filter(|&&held| order(held.into()) < order(deed)).count(), deed as u8);
-}
-
 impl State {
     /// More buildings than any board can hold.
     const UNLIMITED: u32 = 1_000_000;
 
     pub fn new(board: &Board, rules: &Rules, players: usize) -> Self {
-        let player = Player {
-            cash: rules.starting_cash,
-            token: Token::on(Square::GO),
-            owned_in_group: vec![0; board.groups.len()],
-            ..Player::default()
-        };
+        let player =
+            Player { cash: rules.starting_cash, token: Token::on(Square::GO), ..Player::default() };
         let [houses, hotels] =
             [rules.houses, rules.hotels].map(|stock| stock.map_or(Self::UNLIMITED, u32::from));
-        // A square where nothing happens is a toll of nothing, which spares a branch.
-        let free_toll = |&space: &Space| {
-            let is_inert =
-                space == Space::Nothing || space == Space::FreeParking && !rules.free_parking_pot;
-            is_inert.then_some(Toll { owner: 0, kind: DeedKind::Street, earns: false, rent: 0 })
-        };
+        // A toll of nothing on the squares that are not deeds spares a branch.
+        let mut tolls = [Toll::FOR_SALE; 256];
+        tolls[usize::from(Stride::NO_DEED)] = Toll { owner: 0, rent: 0 };
         let titles = vec![Title::default(); board.deeds.len()];
         Self {
             players: std::iter::repeat_n(player, players).collect(),
@@ -149,17 +118,13 @@ impl State {
             pot: 0,
             turn: 0,
             transfers: 0,
-            tolls: std::array::from_fn(|square| board.spaces.get(square).and_then(free_toll)),
+            tolls,
+            groups: vec![GroupTally::default(); board.groups.len()],
         }
     }
 
     pub fn owner(&self, deed: usize) -> Option<usize> {
         self.titles[deed].owner.map(usize::from)
-    }
-
-    /// Cheapest first, and equal ones in board order.
-    pub fn deeds_of(&self, seat: usize) -> impl Iterator<Item = usize> {
-        self.players[seat].deeds.iter().map(|&deed| deed.into())
     }
 
     pub fn survivors(&self) -> usize {
@@ -168,69 +133,72 @@ impl State {
 
     /// Gives a deed to a player, with any mortgage, or back to the bank, without.
     pub fn set_owner(&mut self, board: &Board, deed: usize, owner: Option<usize>) {
-        let number = board.deeds[deed].group;
-        let group = &board.groups[number];
-        let mortgaged = self.titles[deed].mortgaged;
-        if let Some(seat) = self.owner(deed) {
-            self.set_mortgaged(board, deed, false);
-            let player = &mut self.players[seat];
-            player.deeds.retain(|&held| usize::from(held) != deed);
-            player.owned_in_group[number] -= 1;
-            player.regroup(board, number);
+        let Title { owner: old_owner, mortgaged, .. } = self.titles[deed];
+        if let Some(seat) = old_owner {
+            self.list_deed(board, seat.into(), deed, false);
         }
         self.titles[deed].owner = owner.map(|seat| seat as u8);
-        if let Some(player) = owner.map(|seat| &mut self.players[seat]) {
-            insert_by_price(board, &mut player.deeds, deed);
-            player.owned_in_group[number] += 1;
-            player.regroup(board, number);
-            self.set_mortgaged(board, deed, mortgaged);
+        self.titles[deed].mortgaged = mortgaged && owner.is_some();
+        if let Some(seat) = owner {
+            self.list_deed(board, seat, deed, true);
         }
         self.transfers += 1;
         self.wake_all();
-        group.deeds.iter().for_each(|&each| self.update_toll(board, each));
+        board.group_of(deed).iter().for_each(|&each| self.update_toll(board, each));
+    }
+
+    /// Enters a deed in a player's estate, or strikes it out. Its group must be bare.
+    #[inline(always)]
+    fn list_deed(&mut self, board: &Board, seat: usize, number: usize, is_held: bool) {
+        let (deed, mortgaged) = (&board.deeds[number], self.titles[number].mortgaged);
+        let (group, tally) = (&board.groups[deed.group], &mut self.groups[deed.group]);
+        let (estate, change) = (&mut self.players[seat].estate, if is_held { 1 } else { -1 });
+        estate.deeds.put(deed.rank, is_held);
+        estate.mortgages.put(deed.rank, is_held && mortgaged);
+        tally.owned[seat] = tally.owned[seat].wrapping_add_signed(change);
+        tally.mortgages = tally.mortgages.wrapping_add_signed(change * i8::from(mortgaged));
+
+        let owned = usize::from(tally.owned[seat]);
+        let lacks = |streets| {
+            (group.kind == DeedKind::Street) & (owned > 0) & (owned + streets == group.deeds.len())
+        };
+        estate.full_groups.put(deed.group as u8, lacks(0));
+        estate.in_full_groups.put_all(group.ranks, lacks(0));
+        estate.in_near_groups.put_all(group.ranks, lacks(1));
     }
 
     /// The deed must have an owner.
-    pub fn set_mortgaged(&mut self, board: &Board, deed: usize, mortgaged: bool) {
-        let Some(seat) = self.owner(deed).filter(|_| self.titles[deed].mortgaged != mortgaged)
+    pub fn set_mortgaged(&mut self, board: &Board, number: usize, mortgaged: bool) {
+        let Some(seat) = self.owner(number).filter(|_| self.titles[number].mortgaged != mortgaged)
         else {
             return;
         };
-        let player = &mut self.players[seat];
-        if mortgaged {
-            insert_by_price(board, &mut player.mortgages, deed);
-        } else {
-            player.mortgages.retain(|&held| usize::from(held) != deed);
-        }
+        let (deed, player, change) =
+            (&board.deeds[number], &mut self.players[seat], if mortgaged { 1 } else { -1 });
+        player.estate.mortgages.put(deed.rank, mortgaged);
         player.idle_below = 0;
-        self.titles[deed].mortgaged = mortgaged;
-        if let Some(toll) = &mut self.tolls[board.deeds[deed].square.index()] {
-            toll.earns = !mortgaged;
-        }
+        let tally = &mut self.groups[deed.group];
+        tally.mortgages = tally.mortgages.wrapping_add_signed(change);
+        self.titles[number].mortgaged = mortgaged;
+        self.update_toll(board, number);
     }
 
     fn wake_all(&mut self) {
         self.players.iter_mut().for_each(|player| player.idle_below = 0);
     }
 
+    #[inline(always)]
     fn update_toll(&mut self, board: &Board, number: usize) {
         let (deed, Title { owner, level, mortgaged }) = (&board.deeds[number], self.titles[number]);
-        let rent = |owner: u8| {
-            board.rent(
-                deed,
-                self.players[usize::from(owner)].owned_in_group[deed.group].into(),
-                level,
-            )
-        };
-        self.tolls[deed.square.index()] = owner.map(|owner| Toll {
-            owner,
-            kind: deed.kind,
-            earns: !mortgaged,
-            rent: rent(owner),
-        });
+        let Some(owner) = owner else { return self.tolls[number] = Toll::FOR_SALE };
+        let owned = self.groups[deed.group].owned[usize::from(owner)];
+        const { assert!(MOST_RENT <= u32::MAX as Money) };
+        let rent = board.rent(deed, owned.into(), level) as u32;
+        self.tolls[number] = Toll { owner, rent: rent * u32::from(!mortgaged) };
     }
 
     /// Whether the bank has the buildings to bring a street to this level.
+    #[inline(always)]
     pub fn has_stock_for(&self, board: &Board, deed: usize, level: u8) -> bool {
         let (old, new) =
             (board.buildings(deed, self.titles[deed].level), board.buildings(deed, level));
@@ -238,40 +206,52 @@ impl State {
     }
 
     /// The bank must have the stock.
-    pub fn set_level(&mut self, board: &Board, deed: usize, level: u8) {
-        let (old, new) =
-            (board.buildings(deed, self.titles[deed].level), board.buildings(deed, level));
+    pub fn set_level(&mut self, board: &Board, number: usize, level: u8) {
+        let (deed, old_level) = (&board.deeds[number], self.titles[number].level);
+        let (old, new) = (board.buildings(number, old_level), board.buildings(number, level));
         if self.houses == 0 || self.hotels == 0 {
             self.wake_all();
         }
         (self.houses, self.hotels) = (self.houses + old.0 - new.0, self.hotels + old.1 - new.1);
-        self.titles[deed].level = level;
-        self.update_toll(board, deed);
-        if let Some(seat) = self.owner(deed) {
+        let tally = &mut self.groups[deed.group];
+        tally.levels = tally.levels + u16::from(level) - u16::from(old_level);
+        tally.lowest = (tally.levels / board.group_of(number).len() as u16) as u8;
+        if let Some(seat) = self.owner(number) {
             self.players[seat].idle_below = 0;
         }
+        self.titles[number].level = level;
+        self.update_toll(board, number);
     }
 
     pub fn group_is_bare(&self, board: &Board, deed: usize) -> bool {
-        board.group_of(deed).iter().all(|&each| self.titles[each].level == 0)
+        self.groups[board.deeds[deed].group].levels == 0
     }
 
-    /// Cash aside: on a whole, unmortgaged colour group, evenly, and from the bank's stock.
+    /// The level of the streets of this group that may be built on, if any may. Cash aside, that
+    /// is on a whole, unmortgaged colour group, evenly, and from the bank's stock.
+    #[inline(always)]
+    pub fn level_to_build_on(&self, board: &Board, seat: usize, number: usize) -> Option<u8> {
+        let (group, tally) = (&board.groups[number], &self.groups[number]);
+        let takes_hotel = board.top_level_is_hotel & (tally.lowest + 1 == group.top_level);
+        let is_allowed = (usize::from(tally.owned[seat]) == group.deeds.len())
+            & (tally.mortgages == 0)
+            & (tally.lowest < group.top_level)
+            & (select_unpredictable(takes_hotel, self.hotels, self.houses) > 0);
+        is_allowed.then_some(tally.lowest)
+    }
+
+    #[inline(always)]
     pub fn may_build(&self, board: &Board, seat: usize, deed: usize) -> bool {
-        let level = self.titles[deed].level;
-        let supports = |title: Title| {
-            title.owner == Some(seat as u8) && !title.mortgaged && title.level >= level
-        };
-        level < board.deeds[deed].top_level()
-            && self.has_stock_for(board, deed, level + 1)
-            && board.group_of(deed).iter().all(|&each| supports(self.titles[each]))
+        self.level_to_build_on(board, seat, board.deeds[deed].group)
+            == Some(self.titles[deed].level)
     }
 
+    #[inline(always)]
     pub fn may_sell(&self, board: &Board, seat: usize, deed: usize) -> bool {
-        let level = self.titles[deed].level;
+        let (level, streets) = (self.titles[deed].level, board.group_of(deed).len());
         self.owner(deed) == Some(seat)
             && level > 0
-            && board.group_of(deed).iter().all(|&each| self.titles[each].level <= level)
+            && usize::from(level) * streets >= self.groups[board.deeds[deed].group].levels.into()
     }
 
     pub fn may_mortgage(&self, board: &Board, seat: usize, deed: usize) -> bool {
@@ -284,10 +264,10 @@ impl State {
     pub fn raisable(&self, board: &Board, seat: usize) -> Money {
         let worth = |number: usize| {
             let (deed, title) = (&board.deeds[number], self.titles[number]);
-            Money::from(title.level) * deed.refund_per_building()
-                + if title.mortgaged { 0 } else { deed.mortgage() }
+            Money::from(title.level) * deed.refund_per_building() + deed.mortgage()
         };
-        self.players[seat].cash + self.deeds_of(seat).map(worth).sum::<Money>()
+        let Player { cash, estate, .. } = &self.players[seat];
+        cash + board.by_price(estate.deeds - estate.mortgages).map(worth).sum::<Money>()
     }
 
     /// The interest that whoever receives these deeds pays at once.

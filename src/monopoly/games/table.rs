@@ -45,13 +45,13 @@ impl GameTable {
         let common = &settings.common;
         let new_game = || State::new(common.board(), &common.rules, settings.players.len());
         Self {
-            setting: Setting {
-                movement: common.movement.clone(),
-                rules: common.rules,
-                max_rounds: common.max_rounds,
-                landings: landings.to_vec(),
-                purchase_threshold: common.threshold,
-            },
+            setting: Setting::new(
+                common.movement.clone(),
+                common.rules,
+                common.max_rounds,
+                landings.to_vec(),
+                common.threshold,
+            ),
             cup: Cup::new(common.rules.movement.dice),
             start: settings.position.as_deref().map_or_else(new_game, State::clone),
             players: settings.players.clone(),

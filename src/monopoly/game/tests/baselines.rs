@@ -31,10 +31,13 @@ fn only_greedy_pays_to_leave_jail_and_all_use_a_card() {
     for (name, pays) in
         [("greedy", true), ("cautious", false), ("payback", false), ("trader", false)]
     {
-        let mut table = table().jailing(0).playing_as(0, name).turn(&[(4, 6)]);
+        let table = table().jailing(0).playing_as(0, name).turn(&[(4, 6)]);
         assert_eq!(table.place().1, !pays, "{name}");
-        table.state.players[0].jail_cards.push(0);
-        assert_eq!(table.jailing(0).turn(&[(4, 6)]).place(), (20, false), "{name}");
+        assert_eq!(
+            table.with_jail_card(0).jailing(0).turn(&[(4, 6)]).place(),
+            (20, false),
+            "{name}"
+        );
     }
 }
 

@@ -57,10 +57,8 @@ fn rule_14_paying_down_to_nothing_is_survival_and_buildings_are_sold_first() {
 
 #[test]
 fn rule_15_a_creditor_gets_just_what_the_debtor_had() {
-    let mut table =
-        doomed(table(), 70).built(0, &[(1, 5), (3, 4)]).owning(0, &[5]).mortgaged(0, &[15]);
-    table.state.players[0].jail_cards.push(0);
-    let after = table.turn(&[(1, 2)]);
+    let table = doomed(table(), 70).built(0, &[(1, 5), (3, 4)]).owning(0, &[5]).mortgaged(0, &[15]);
+    let after = table.with_jail_card(0).turn(&[(1, 2)]);
     assert_eq!(after.cash(), [0, 1500 + 70 + 9 * 25 - 10, 1500]);
     assert_eq!(
         ([1, 5, 15].map(|square| after.owner(square)), after.mortgages()),

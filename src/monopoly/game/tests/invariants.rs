@@ -1,6 +1,7 @@
 //! What must hold after every action, under random boards, rules and bots.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -8,9 +9,10 @@ use proptest::sample::select;
 
 use super::*;
 use crate::engine::{Backend, Block, Generator};
-use crate::monopoly::board::Board;
+use crate::monopoly::board::{Board, DeedKind};
 use crate::monopoly::dice::Cup;
-use crate::monopoly::game::{Party, SeededLuck};
+use crate::monopoly::game::state::Toll;
+use crate::monopoly::game::{Ending, Estate, Party, SeededLuck};
 use crate::monopoly::testing::{any_board, any_movement_rules};
 use crate::testing::seeded_cases;
 
@@ -100,11 +102,8 @@ impl Observer for Auditor<'_> {
             }
             Event::Turn { seat, .. } => {
                 assert!(!self.losers.contains(&seat));
-                assert!(
-                    self.losers
-                        .iter()
-                        .all(|&loser| self.cash[loser] == 0 && state.deeds_of(loser).count() == 0)
-                );
+                assert!(self.losers.iter().all(|&loser| self.cash[loser] == 0
+                    && state.players[loser].estate == Estate::default()));
                 self.check_titles(state);
             }
             _ => {}
@@ -140,33 +139,46 @@ impl Auditor<'_> {
         assert_eq!(buildings, (self.start.houses, self.start.hotels));
     }
 
-    /// What the state keeps for speed follows from the titles.
+    /// What the state keeps for speed is what a search of the titles finds.
     fn check_titles(&self, state: &State) {
-        let mut rebuilt = self.start.clone();
-        for (deed, title) in state.titles.iter().enumerate() {
-            rebuilt.titles[deed].level = title.level;
-            rebuilt.set_owner(self.board, deed, state.owner(deed));
-            rebuilt.set_mortgaged(self.board, deed, title.mortgaged);
-        }
-        assert_eq!(state.tolls, rebuilt.tolls);
-        for (kept, rebuilt) in state.players.iter().zip(rebuilt.players) {
+        let board = self.board;
+        let mut estates = vec![Estate::default(); state.players.len()];
+        for (number, (deed, title)) in board.deeds.iter().zip(&state.titles).enumerate() {
+            let group: Vec<_> =
+                board.group_of(number).iter().map(|&each| state.titles[each]).collect();
             assert_eq!(
-                (
-                    &kept.owned_in_group,
-                    &kept.full_groups,
-                    &kept.mortgages,
-                    &kept.deeds,
-                    &kept.near_groups
-                ),
-                (
-                    &rebuilt.owned_in_group,
-                    &rebuilt.full_groups,
-                    &rebuilt.mortgages,
-                    &rebuilt.deeds,
-                    &rebuilt.near_groups
-                )
+                state.group_is_bare(board, number),
+                group.iter().all(|each| each.level == 0)
             );
+            for (seat, estate) in estates.iter_mut().enumerate() {
+                let owns = state.owner(number) == Some(seat);
+                let owned = group.iter().filter(|each| each.owner == Some(seat as u8)).count();
+                let lacks = |streets| {
+                    deed.kind == DeedKind::Street && owned > 0 && owned + streets == group.len()
+                };
+                estate.deeds.put(deed.rank, owns);
+                estate.mortgages.put(deed.rank, owns && title.mortgaged);
+                estate.in_near_groups.put(deed.rank, lacks(1));
+                estate.in_full_groups.put(deed.rank, lacks(0));
+                estate.full_groups.put(deed.group as u8, lacks(0));
+                if owns {
+                    let rent =
+                        if title.mortgaged { 0 } else { board.rent(deed, owned, title.level) };
+                    assert_eq!(state.tolls[number], Toll { owner: seat as u8, rent: rent as u32 });
+                }
+
+                let may_build = lacks(0)
+                    && group.iter().all(|each| !each.mortgaged && each.level >= title.level)
+                    && title.level < deed.top_level()
+                    && state.has_stock_for(board, number, title.level + 1);
+                let may_sell =
+                    owns && title.level > 0 && group.iter().all(|each| each.level <= title.level);
+                assert_eq!(state.may_build(board, seat, number), may_build);
+                assert_eq!(state.may_sell(board, seat, number), may_sell);
+            }
+            assert_eq!(state.tolls[number] == Toll::FOR_SALE, title.owner.is_none());
         }
+        assert!(state.players.iter().map(|player| &player.estate).eq(&estates));
     }
 }
 
@@ -184,29 +196,66 @@ prop_compose! {
     }
 }
 
+/// Who plays what, and with which seed.
+#[derive(Debug)]
+pub(super) struct Case {
+    pub board: Arc<Board>,
+    pub rules: Rules,
+    /// Places among the baselines. Any that is past them is a wild bot.
+    pub bots: Vec<usize>,
+    pub seed: u64,
+}
+
+prop_compose! {
+    pub(super) fn any_case()(
+        board in prop_oneof![Just(classic()), any_board()],
+        rules in any_rules(),
+        bots in vec(0..6_usize, 2..=8),
+        seed in any::<u64>(),
+    ) -> Case {
+        Case { board, rules, bots, seed }
+    }
+}
+
+impl Case {
+    pub fn start(&self) -> State {
+        State::new(&self.board, &self.rules, self.bots.len())
+    }
+
+    /// Shows `report` the game once it is over.
+    pub fn play<O: Observer, T>(
+        &self,
+        start: State,
+        observer: O,
+        report: impl FnOnce(Ending, Game<SeededLuck, O>) -> T,
+    ) -> T {
+        let Self { board, rules, bots, seed } = self;
+        let setting = setting(Movement::new(board.clone(), rules.movement), *rules, 120);
+        let (block, cup) = (Block::new(*seed, 0, Backend::SCALAR), Cup::new(rules.movement.dice));
+        let bot = |(&bot, seat): (&usize, u32)| {
+            let wild = || Box::new(Wild(block.generator(100 + seat))) as _;
+            BASELINES.get(bot).map_or_else(wild, |bot| (bot.make)())
+        };
+        let bots = bots.iter().zip(0..).map(bot).collect();
+        let mut game = Game::new(&setting, start, bots, SeededLuck::new(&cup, &block, 0), observer);
+        report(game.play(), game)
+    }
+}
+
 #[test]
 fn the_books_balance_after_every_action() {
     let finished = Cell::new(0);
-    let cases = (
-        prop_oneof![Just(classic()), any_board()],
-        any_rules(),
-        vec(0..6_usize, 2..=8),
-        any::<u64>(),
-    );
-    proptest!(seeded_cases(2000), |((board, rules, bots, seed) in cases)| {
-        let setting = setting(Movement::new(board.clone(), rules.movement), rules, 120);
-        let (block, cup) = (Block::new(seed, 0, Backend::SCALAR), Cup::new(rules.movement.dice));
-        let start = State::new(&board, &rules, bots.len());
-        let auditor = Auditor { board: &board, start: start.clone(), cash: vec![rules.starting_cash; bots.len()], pot: 0, losers: Vec::new() };
-        let bot = |(&bot, seat): (&usize, u32)| BASELINES.get(bot).map_or_else(|| Box::new(Wild(block.generator(100 + seat))) as _, |bot| (bot.make)());
-        let mut game = Game::new(&setting, start, bots.iter().zip(0..).map(bot).collect(), SeededLuck::new(&cup, &block, 0), auditor);
-        let ending = game.play();
-
-        prop_assert_eq!(ending.winner.is_some(), game.observer.losers.len() + 1 == bots.len());
-        let held: usize = game.state.players.iter().map(|player| player.jail_cards.len()).sum();
-        let in_decks: usize = game.decks.iter().map(|deck| deck.len()).sum();
-        prop_assert_eq!(held + in_decks, board.decks.iter().map(|deck| deck.cards.len()).sum::<usize>());
-        finished.set(finished.get() + usize::from(ending.winner.is_some()));
+    proptest!(seeded_cases(2000), |(case in any_case())| {
+        let (board, players) = (&*case.board, case.bots.len());
+        let cash = vec![case.rules.starting_cash; players];
+        let auditor = Auditor { board, start: case.start(), cash, pot: 0, losers: Vec::new() };
+        case.play(case.start(), auditor, |ending, game| {
+            assert_eq!(ending.winner.is_some(), game.observer.losers.len() + 1 == players);
+            let held: usize = game.state.players.iter().map(|player| player.jail_cards.len()).sum();
+            let in_decks: usize = game.decks.iter().map(|deck| deck.len()).sum();
+            assert_eq!(held + in_decks, board.decks.iter().map(|deck| deck.cards.len()).sum::<usize>());
+            finished.set(finished.get() + usize::from(ending.winner.is_some()));
+        });
     });
     assert!(
         finished.get() > 500,

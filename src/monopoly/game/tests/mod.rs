@@ -1,6 +1,7 @@
 //! Scripted turns on the classic board, and invariants over random games.
 
 mod baselines;
+mod coasting;
 mod debts;
 mod invariants;
 mod property;
@@ -24,9 +25,13 @@ const CHEST: usize = 1;
 struct Script(VecDeque<(u16, u16)>);
 
 impl Luck for Script {
-    fn throw(&mut self, _: usize) -> Throw {
-        let (one, other) = self.0.pop_front().expect("the turn wants another throw");
+    fn peek(&mut self, _: usize) -> Throw {
+        let &(one, other) = self.0.front().expect("the turn wants another throw");
         Throw { total: one + other, double: one == other }
+    }
+
+    fn pass(&mut self, _: usize) {
+        self.0.pop_front();
     }
 
     fn fresh_throw(&mut self) -> u16 {
@@ -88,13 +93,8 @@ impl Bot for Puppet {
 type Table = Game<'static, Script, Vec<Event>>;
 
 fn setting(movement: Movement, rules: Rules, max_rounds: u32) -> Setting {
-    Setting {
-        landings: vec![0.03; movement.board.deeds.len()],
-        movement,
-        rules,
-        max_rounds,
-        purchase_threshold: 5.0,
-    }
+    let landings = vec![0.03; movement.board.deeds.len()];
+    Setting::new(movement, rules, max_rounds, landings, 5.0)
 }
 
 fn table_with(rules: Rules, players: usize) -> Table {
@@ -148,6 +148,12 @@ impl Table {
         self
     }
 
+    fn with_jail_card(mut self, seat: usize) -> Self {
+        self.decks[CHANCE] = super::Pile::new(&self.board.decks[CHANCE], 1, |_| {});
+        self.state.players[seat].jail_cards.push(CHANCE as u8);
+        self
+    }
+
     fn owning(self, seat: usize, squares: &[u8]) -> Self {
         self.with_titles(seat, squares, false)
     }
@@ -165,7 +171,13 @@ impl Table {
     }
 
     fn stacked(mut self, deck: usize, cards: &[Card]) -> Self {
-        self.decks[deck] = super::Pile::new(cards.to_vec());
+        let mut board = self.board.clone();
+        board.decks[deck].cards = cards.to_vec();
+        self.decks[deck] = super::Pile::new(&board.decks[deck], 0, |_| {});
+        let Setting { rules, max_rounds, .. } = *self.setting;
+        let movement = Movement::new(board.into(), rules.movement);
+        self.setting = Box::leak(Box::new(setting(movement, rules, max_rounds)));
+        self.board = &self.setting.movement.board;
         self
     }
 
@@ -176,6 +188,7 @@ impl Table {
 
     fn playing_as(mut self, seat: usize, name: &str) -> Self {
         self.bots[seat] = (BASELINES.iter().find(|bot| bot.name == name).unwrap().make)();
+        self.state.players[seat].waits_in_jail = self.bots[seat].waits_in_jail();
         self
     }
 
@@ -183,7 +196,8 @@ impl Table {
     #[track_caller]
     fn turn(mut self, throws: &[(u16, u16)]) -> Self {
         self.luck.0.extend(throws);
-        self.take_turn(0);
+        self.open_turn(0);
+        self.finish_turn(0);
         assert!(self.luck.0.is_empty(), "throws were left over");
         self
     }

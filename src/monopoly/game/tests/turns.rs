@@ -71,7 +71,7 @@ fn rule_5_used_cards_go_underneath_and_a_kept_one_stays_out() {
         .turn(&[(4, 6)]);
     assert_eq!(freed.place(), (20, false));
     assert_eq!(
-        [(); 3].map(|()| freed.decks[CHANCE].draw().unwrap()),
+        [(); 3].map(|()| freed.draw(0, CHANCE as u8)),
         [cards[2], cards[0], cards[1]]
     );
 }

@@ -1,0 +1,85 @@
+//! A set of small numbers, for questions that would otherwise search the board.
+
+use std::ops::{BitAnd, Sub};
+
+/// Iterates in rising order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Set([u64; 4]);
+
+impl Set {
+    pub fn contains(&self, number: u8) -> bool {
+        self.0[usize::from(number / 64)] >> (number % 64) & 1 == 1
+    }
+
+    pub fn put(&mut self, number: u8, is_member: bool) {
+        let (word, bit) = (&mut self.0[usize::from(number / 64)], number % 64);
+        *word = *word & !(1 << bit) | u64::from(is_member) << bit;
+    }
+
+    pub fn put_all(&mut self, numbers: Self, are_members: bool) {
+        let mask = u64::from(are_members).wrapping_neg();
+        *self = self.combine(numbers, |own, other| own & !other | other & mask);
+    }
+
+    #[inline(always)]
+    fn combine(self, other: Self, words: impl Fn(u64, u64) -> u64) -> Self {
+        Self(std::array::from_fn(|word| words(self.0[word], other.0[word])))
+    }
+}
+
+impl Iterator for Set {
+    type Item = u8;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u8> {
+        for (word, first) in self.0.iter_mut().zip([0, 64, 128, 192]) {
+            if *word != 0 {
+                let bit = word.trailing_zeros() as u8;
+                *word &= *word - 1;
+                return Some(first + bit);
+            }
+        }
+        None
+    }
+}
+
+impl BitAnd for Set {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        self.combine(other, |own, other| own & other)
+    }
+}
+
+impl Sub for Set {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self.combine(other, |own, other| own & !other)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn set(numbers: &[u8]) -> Set {
+        let mut set = Set::default();
+        numbers.iter().for_each(|&number| set.put(number, true));
+        set
+    }
+
+    #[test]
+    fn members_come_out_in_order_across_the_words() {
+        let mut numbers = set(&[255, 64, 0, 128, 63, 199]);
+        numbers.put(128, false);
+        assert_eq!(numbers.collect::<Vec<_>>(), [0, 63, 64, 199, 255]);
+        assert!(numbers.contains(199) && !numbers.contains(128));
+    }
+
+    #[test]
+    fn sets_combine_as_in_mathematics() {
+        let (one, other) = (set(&[1, 70, 200]), set(&[70, 130]));
+        assert_eq!([one & other, one - other], [set(&[70]), set(&[1, 200])]);
+    }
+}
