@@ -27,10 +27,15 @@ def build_simrun() -> Path:
     return Path(next(filter(None, programs)))
 
 
-def cost_of(command: Sequence[str | Path]) -> Cost:
-    """Runs a command silently, and exits if it fails."""
+def cost_of(command: Sequence[str | Path], typed: str = "") -> Cost:
+    """Runs a command silently, with `typed` as its input, and exits if it fails."""
     start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    assert process.stdin
+    with process.stdin:
+        process.stdin.write(typed.encode())
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode != 0:
