@@ -3,12 +3,17 @@
 mod card;
 mod chart;
 mod chart_file;
+mod count;
+mod counting;
 mod edge;
 mod exact;
 mod game;
 mod hand;
 mod hand_graph;
+mod indices;
 mod kernel;
+mod learn;
+mod payoff_code;
 mod round;
 mod rules;
 mod settings;
@@ -18,4 +23,6 @@ mod tally;
 #[cfg(test)]
 mod testing;
 
+pub(crate) use counting::Counting;
 pub(crate) use edge::Edge;
+pub(crate) use learn::Learn;

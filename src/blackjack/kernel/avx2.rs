@@ -9,6 +9,12 @@ use crate::blackjack::card::RANKS;
 use crate::engine::{Avx2, LANES, Row};
 
 impl DealerLanes for Avx2 {
+    type Recording = Self;
+
+    fn recording(self) -> Self {
+        self
+    }
+
     fn draws_to_ranks(self, counts: &mut CumulativeCounts, deplete: bool, draws: &mut [Row<u16>]) {
         let pass = if deplete { draws_to_ranks::<true> } else { draws_to_ranks::<false> };
         // SAFETY: `self` proves AVX2.
@@ -56,6 +62,16 @@ fn draws_to_ranks<const DEPLETE: bool>(
     }
 }
 
+#[inline]
+#[target_feature(enable = "avx2")]
+fn look_up(automaton: &Automaton, last: __m256i, cards: __m256i) -> __m256i {
+    let table = automaton.transitions();
+    let index = _mm256_add_epi32(_mm256_srli_epi32::<{ EVENT_BITS as i32 }>(last), cards);
+    let index = _mm256_min_epu32(index, _mm256_set1_epi32(table.len() as i32 - 1));
+    // SAFETY: the indices are clamped to the table, which is never empty.
+    unsafe { _mm256_i32gather_epi32::<4>(table.as_ptr().cast(), index) }
+}
+
 #[target_feature(enable = "avx2")]
 fn advance(
     cpu: Avx2,
@@ -64,15 +80,7 @@ fn advance(
     cards: &[Row<u16>],
     events: &mut [Row<u8>],
 ) {
-    let table = automaton.transitions();
-    let last = _mm256_set1_epi32(table.len() as i32 - 1);
-    let step = |state: &mut __m256i, cards: __m256i| {
-        let index = _mm256_add_epi32(_mm256_srli_epi32::<{ EVENT_BITS as i32 }>(*state), cards);
-        // SAFETY: the indices are clamped to the table, which is never empty.
-        *state = unsafe {
-            _mm256_i32gather_epi32::<4>(table.as_ptr().cast(), _mm256_min_epu32(index, last))
-        };
-    };
+    let step = |state: &mut __m256i, cards| *state = look_up(automaton, *state, cards);
     // The states of the even and of the odd lanes, for each sixteen lanes.
     let mut states: [[__m256i; 2]; LANES / 16] =
         std::array::from_fn(|group| [0, 1].map(|parity| cpu.load(&stored.0, 2 * group + parity)));
