@@ -49,9 +49,9 @@ def peer_can_solve(rules: RuleSet) -> bool:
 def peer_answers(rules: RuleSet, report: Path) -> str:
     """What to type at the peer's prompts.
 
-    It cannot stop at three hands, and at two it finds the distribution of a round's result too,
-    unless split hands have a strategy of their own. So those rule sets are put to it as two hands
-    with such a strategy, the nearest problem that is not much more work than the true one.
+    It cannot stop at three hands. At two it also finds the distribution of a round's result, which
+    takes far longer, unless split hands get a strategy of their own (CDP1). So both kinds of rule
+    set are put to it as two hands with CDP1, and their EVs are not compared.
     """
     any_total = rules["double_on"] == "any"
     switches = [rules["hit_soft_17"] == "true", any_total]
@@ -66,7 +66,9 @@ def peer_answers(rules: RuleSet, report: Path) -> str:
     return "\n".join([rules["decks"], *letters, rules["blackjack_pays"], str(report), "0 0\n"])
 
 
-def time_simrun(program: Path, rule_sets: Sequence[RuleSet], scratch: Path) -> tuple[float, list[float]]:
+def time_simrun(
+    program: Path, rule_sets: Sequence[RuleSet], scratch: Path
+) -> tuple[float, list[float]]:
     """Returns the CPU-seconds of one run, and the EVs."""
     (scratch / "solve.toml").write_text(config(rule_sets), encoding="utf-8")
     out = scratch / "out"

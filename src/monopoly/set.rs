@@ -2,7 +2,6 @@
 
 use std::ops::{BitAnd, Sub};
 
-/// Iterates in rising order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Set([u64; 4]);
 
@@ -27,19 +26,37 @@ impl Set {
     }
 }
 
-impl Iterator for Set {
+impl IntoIterator for Set {
+    type Item = u8;
+    type IntoIter = Members;
+
+    fn into_iter(self) -> Members {
+        Members { words: self.0, first: 0 }
+    }
+}
+
+/// In rising order.
+pub(crate) struct Members {
+    words: [u64; 4],
+    /// The number that the lowest bit stands for.
+    first: u8,
+}
+
+impl Iterator for Members {
     type Item = u8;
 
+    /// The words shift down, and are never indexed, so that they stay in registers.
     #[inline(always)]
     fn next(&mut self) -> Option<u8> {
-        for (word, first) in self.0.iter_mut().zip([0, 64, 128, 192]) {
-            if *word != 0 {
-                let bit = word.trailing_zeros() as u8;
-                *word &= *word - 1;
-                return Some(first + bit);
+        while let [0, second, third, fourth] = self.words {
+            if second | third | fourth == 0 {
+                return None;
             }
+            *self = Self { words: [second, third, fourth, 0], first: self.first + 64 };
         }
-        None
+        let bit = self.words[0].trailing_zeros() as u8;
+        self.words[0] &= self.words[0] - 1;
+        Some(self.first + bit)
     }
 }
 
@@ -73,7 +90,7 @@ mod tests {
     fn members_come_out_in_order_across_the_words() {
         let mut numbers = set(&[255, 64, 0, 128, 63, 199]);
         numbers.put(128, false);
-        assert_eq!(numbers.collect::<Vec<_>>(), [0, 63, 64, 199, 255]);
+        assert_eq!(numbers.into_iter().collect::<Vec<_>>(), [0, 63, 64, 199, 255]);
         assert!(numbers.contains(199) && !numbers.contains(128));
     }
 

@@ -18,7 +18,7 @@ mod trips;
 use serde::{Deserialize, Serialize};
 
 use super::count::{Count, Counter};
-use super::exact::Analysis;
+use super::exact::{Analysis, SOLVER_VERSION};
 use super::game::Game;
 use super::indices::Indices;
 use super::kernel::Simulator;
@@ -98,7 +98,11 @@ impl Study for Counting {
 
     fn analysis_key(settings: &CountingSettings) -> impl Serialize {
         let CountingSettings { table, system, indices, .. } = settings;
-        (table.problem(), indices.as_ref().map(|indices| (table.dealing, system, indices)))
+        (
+            table.problem(),
+            indices.as_ref().map(|indices| (table.dealing, system, indices)),
+            SOLVER_VERSION,
+        )
     }
 
     fn work_key(settings: &CountingSettings) -> impl Serialize {

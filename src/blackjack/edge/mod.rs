@@ -4,7 +4,7 @@ pub(super) mod tables;
 
 use serde::Serialize;
 
-use super::exact::Analysis;
+use super::exact::{Analysis, SOLVER_VERSION};
 use super::game::Game;
 use super::kernel::Simulator;
 use super::settings::{TableSettings, read_variance_reduction};
@@ -56,7 +56,7 @@ impl Study for Edge {
     type Tally = RoundTally;
 
     fn analysis_key(settings: &EdgeSettings) -> impl Serialize {
-        (settings.table.problem(), settings.write_hands)
+        (settings.table.problem(), settings.write_hands, SOLVER_VERSION)
     }
 
     fn work_key(settings: &EdgeSettings) -> impl Serialize {

@@ -13,7 +13,7 @@ use crate::blackjack::hand_graph::HandGraph;
 
 /// Shoes that are summed together.
 const WIDTH: usize = 16;
-/// The dividing line that makes the table smallest.
+/// Low cards come in many copies and high ones in many ranks, so this keeps both halves few.
 const HIGHEST_LOW_CARD: u8 = 3;
 /// Room for any table. A power of two, so that a mask serves as the bounds check.
 const TABLE_SIZE: usize = 512;

@@ -43,6 +43,10 @@ use super::hand_graph::HandGraph;
 use super::rules::Rules;
 use super::strategy::Strategy;
 
+/// Part of the key of a stored analysis. Raise it when any figure changes, even in its last digit,
+/// so that a resumed run solves again and writes the same bytes as a fresh one.
+pub(crate) const SOLVER_VERSION: u32 = 2;
+
 /// The strategy that a config asks for.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) enum Player {

@@ -85,9 +85,10 @@ impl Solution<'_> {
     pub fn split_value(&self, pair: Rank) -> f64 {
         let odds = self.odds;
         let multiples = multiples(self.rules.hand_limit(pair).into());
-        let Course { starts, mut stands, charlies } = self.course(pair);
+        let Course { starts, stands, charlies } = self.course(pair);
         let known = &mut odds.split_hands.borrow_mut()[pair.index()];
-        stands.iter_mut().for_each(|(hand, _)| *hand = known.place(odds, *hand));
+        let stands: Vec<_> =
+            stands.into_iter().map(|(number, stake)| (known.place(odds, number), stake)).collect();
         let gains = known.gains(odds, pair, multiples.len());
 
         let mut value = 0.0;

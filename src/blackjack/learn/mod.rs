@@ -16,7 +16,7 @@ mod tests;
 use serde::Serialize;
 
 use super::edge::tables::{chart_for_terminal, strategy};
-use super::exact::Analysis;
+use super::exact::{Analysis, SOLVER_VERSION};
 use super::game::Game;
 use super::shoe::Shuffle;
 use crate::engine::{Block, Findings, Sequential, Shown, Study};
@@ -51,7 +51,7 @@ impl Study for Learn {
     type Tally = State;
 
     fn analysis_key(settings: &LearnSettings) -> impl Serialize {
-        settings.table.problem()
+        (settings.table.problem(), SOLVER_VERSION)
     }
 
     fn work_key(LearnSettings { table, method }: &LearnSettings) -> impl Serialize {

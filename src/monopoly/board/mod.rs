@@ -180,7 +180,7 @@ impl Board {
     /// The numbers of a set of deeds, cheapest first.
     #[inline(always)]
     pub fn by_price(&self, ranks: Set) -> impl Iterator<Item = usize> {
-        ranks.map(|rank| self.by_rank[usize::from(rank)].into())
+        ranks.into_iter().map(|rank| self.by_rank[usize::from(rank)].into())
     }
 
     fn rank_deeds(&mut self) {

@@ -108,7 +108,7 @@ impl Bot for Baseline {
                 return Some(Development::Lift(deed.square));
             }
         }
-        for group in estate.full_groups.map(usize::from) {
+        for group in estate.full_groups.into_iter().map(usize::from) {
             let Some(level) = state.level_to_build_on(board, me, group) else { continue };
             let mut streets = board.groups[group].by_price.iter();
             let dearest =

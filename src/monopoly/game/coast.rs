@@ -32,7 +32,7 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
         }
     }
 
-    /// Plays on from the first throw of the clock's turn.
+    /// Plays on from the first throw of the clock's turn, for as long as strides will do.
     #[inline(never)]
     pub(super) fn coast(&mut self, clock: &mut Clock) -> Halt {
         let Self { setting, state, decks, order, luck, upcoming, .. } = self;

@@ -34,6 +34,24 @@ proptest! {
 }
 
 #[test]
+fn what_was_solved_before_changes_no_bit_of_a_solution() {
+    let usual = Rules { hit_soft_17: true, dealer_22_pushes: true, ..Rules::default() };
+    let problems = [
+        (Rules { max_hands: 2, double_after_split: false, ..usual }, Player::Composition),
+        (Rules { max_hands: 6, charlie: Some(5), ..usual }, Player::BestChart),
+        (Rules { hit_split_aces: true, ..usual }, Player::StandsOn(19)),
+        (usual, Player::Composition),
+    ]
+    .map(|(rules, player)| Problem { pack: Pack::decks(2), rules, player });
+    let bytes = |problem: &Problem| postcard::to_stdvec(&problem.analyse(true)).unwrap();
+    for problem in &problems {
+        // The shared odds belong to a thread, so a new one has none.
+        let alone = std::thread::scope(|scope| scope.spawn(|| bytes(problem)).join().unwrap());
+        assert_eq!(bytes(problem), alone, "{problem:?}");
+    }
+}
+
+#[test]
 fn a_derived_chart_is_at_least_as_good_as_the_standard_one() {
     for pack in [1, 2, 4, 6, 8].map(Pack::decks).into_iter().chain([Pack::Infinite]) {
         for switches in 0..8 {

@@ -70,10 +70,7 @@ fn rule_5_used_cards_go_underneath_and_a_kept_one_stays_out() {
         .playing(0, Puppet { jail: Some(JailChoice::UseCard), ..Puppet::default() })
         .turn(&[(4, 6)]);
     assert_eq!(freed.place(), (20, false));
-    assert_eq!(
-        [(); 3].map(|()| freed.draw(0, CHANCE as u8)),
-        [cards[2], cards[0], cards[1]]
-    );
+    assert_eq!([(); 3].map(|()| freed.draw(0, CHANCE as u8)), [cards[2], cards[0], cards[1]]);
 }
 
 #[test]
