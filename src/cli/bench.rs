@@ -30,7 +30,7 @@ const WORKLOADS: [Workload; 7] = [
         "counting = { indices = 'illustrious18', index_rounds = 1e5 }",
         2048,
     ),
-    Workload::new::<Learn>("Q-learning", "rules.decks = 'infinite'", 128),
+    Workload::new::<Learn>("Q-learning", "rules.decks = 'infinite'", 65_536),
     Workload::new::<Landing>("Monopoly landings", "", 1024),
     Workload::new::<DeedValue>("Monopoly deed values", "", 256),
     Workload::new::<Games<()>>("Monopoly, four traders", "", 1024),

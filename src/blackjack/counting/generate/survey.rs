@@ -113,8 +113,12 @@ struct Surveyor<'a> {
 }
 
 impl Surveyor<'_> {
+    fn samples(&mut self, question: Question, count: Count) -> &mut Samples {
+        self.survey.by_question[question.number()].at(count, self.batch)
+    }
+
     fn note(&mut self, question: Question, count: Count, value: f64) {
-        let samples = self.survey.by_question[question.number()].at(count, self.batch);
+        let samples = self.samples(question, count);
         samples.number += 1.0;
         samples.sum += value;
     }
@@ -142,11 +146,10 @@ impl Surveyor<'_> {
                 _ => taken,
             };
             if alternatives.usual_advantage(offer, refusal).abs() <= WIDEST_GAP {
-                self.note(
-                    self.question(asked, place),
-                    count,
-                    alternatives.advantage(offer, refusal),
-                );
+                let question = self.question(asked, place);
+                if self.samples(question, count).number < self.most_samples {
+                    self.note(question, count, alternatives.advantage(offer, refusal));
+                }
             }
             if offer == taken {
                 return;
