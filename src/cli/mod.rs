@@ -21,7 +21,7 @@ use failure::Failure;
 use crate::blackjack::{Counting, Edge, Learn};
 use crate::config::{Document, Settings};
 use crate::engine::Study;
-use crate::monopoly::{Bots, DeedValue, Games, Landing};
+use crate::monopoly::{Advice, Bots, DeedValue, Games, Landing};
 use signals::Signals;
 
 /// Runs the `simrun` command line on this process's arguments.
@@ -38,6 +38,7 @@ pub fn main_with_bots<B: Bots>() -> ExitCode {
         Listed::new::<Landing>(),
         Listed::new::<DeedValue>(),
         Listed::new::<Games<B>>(),
+        Listed::new::<Advice<B>>(),
     ])
 }
 

@@ -21,7 +21,7 @@ mod value;
 mod walk;
 
 pub use board::{Money, Square};
-pub use bots::{Bot, Bots, Development, JailChoice, Liquidation, NamedBot, Trade, View};
-pub(crate) use games::Games;
+pub use bots::{Bot, Bots, Dealing, Development, JailChoice, Liquidation, NamedBot, Trade, View};
+pub(crate) use games::{Advice, Games};
 pub(crate) use landing::Landing;
 pub(crate) use value::DeedValue;

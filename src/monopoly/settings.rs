@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::board::{self, BUILT_IN, Board, MOST_SQUARES, Money, Square};
-use super::bots::BASELINES;
+use super::bots::built_in_bots;
 use super::chain::Chain;
 use super::movement::{JailPolicy, Movement};
 use super::rules::{Rules, read_money};
@@ -167,7 +167,7 @@ fn read_owned(reader: &mut Reader, board: &Board) -> Vec<usize> {
 
 /// A number stands for that many traders.
 fn read_players(reader: &mut Reader, own_bots: &[&'static str]) -> Vec<&'static str> {
-    let bots = [&BASELINES.map(|bot| bot.name), own_bots].concat();
+    let bots: Vec<_> = built_in_bots().map(|bot| bot.name).chain(own_bots.iter().copied()).collect();
     let players = reader.read("table.players", |value| match value.kind {
         Kind::Integer(_) | Kind::Number(_) => {
             Ok(vec![bots[0]; value.integer(2..=MOST_PLAYERS as i64)? as usize])

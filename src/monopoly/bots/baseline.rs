@@ -4,13 +4,15 @@ use super::{Bot, Development, JailChoice, Liquidation, NamedBot, Trade, View};
 use crate::monopoly::board::{Money, Square};
 use crate::monopoly::purchase;
 
-/// The first is the default.
 pub(crate) const BASELINES: [NamedBot; 4] = [
     NamedBot::new("trader", 1, || Baseline::boxed(Style::Trader)),
     NamedBot::new("greedy", 1, || Baseline::boxed(Style::Greedy)),
-    NamedBot::new("cautious", 1, || Baseline::boxed(Style::Cautious)),
+    CAUTIOUS,
     NamedBot::new("payback", 1, || Baseline::boxed(Style::Payback)),
 ];
+
+pub(crate) const CAUTIOUS: NamedBot =
+    NamedBot::new("cautious", 1, || Baseline::boxed(Style::Cautious));
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Style {
@@ -165,7 +167,7 @@ fn scores_well(view: &View, square: Square) -> bool {
 }
 
 /// A mortgaged deed counts half.
-fn list_value(view: &View, deed: Square) -> Money {
+pub(super) fn list_value(view: &View, deed: Square) -> Money {
     if view.is_mortgaged(deed) { view.price(deed) / 2 } else { view.price(deed) }
 }
 
@@ -184,7 +186,7 @@ fn first_swap(view: &View) -> Option<[usize; 2]> {
 }
 
 /// How many colour groups `seat` would complete by getting some deeds and losing others.
-fn groups_completed(view: &View, seat: usize, gets: &[Square], loses: &[Square]) -> usize {
+pub(super) fn groups_completed(view: &View, seat: usize, gets: &[Square], loses: &[Square]) -> usize {
     let would_own = |deed: Square| {
         gets.contains(&deed) || view.owner(deed) == Some(seat) && !loses.contains(&deed)
     };

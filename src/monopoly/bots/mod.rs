@@ -1,12 +1,18 @@
 //! The players: the trait that they implement, and the requests that they can make.
 
 mod baseline;
+pub(crate) mod expert;
 mod view;
 
-pub(crate) use baseline::{BASELINES, usual_liquidation};
+pub(crate) use baseline::{BASELINES, CAUTIOUS, usual_liquidation};
 pub use view::View;
 
 use super::board::{Money, Square};
+
+/// The bots that come with simrun. The first is the default.
+pub(crate) fn built_in_bots() -> impl Iterator<Item = NamedBot> {
+    BASELINES.into_iter().chain([expert::EXPERT])
+}
 
 /// A player of Monopoly. A new one is made for each game.
 ///
@@ -19,8 +25,17 @@ pub trait Bot {
     /// Whether to buy, at its price, the deed that the bot has landed on and can pay for.
     fn buys(&mut self, view: &View, deed: Square) -> bool;
 
-    /// The most that the bot would pay at auction. It is capped at its cash; 0 is no bid.
+    /// The most that the bot would pay at auction. It is capped at what it can pay; 0 is no bid.
     fn bid_limit(&mut self, view: &View, deed: Square) -> Money;
+
+    /// Whether the bot can pay for a purchase or a bid with all that it could raise, and not with
+    /// its cash alone. What it then lacks is a debt for [`Self::raise`].
+    fn borrows_to_buy(&self) -> bool {
+        false
+    }
+
+    /// Shows the bot what the player in another seat has decided, before it takes effect.
+    fn observe(&mut self, _view: &View, _seat: usize, _dealing: Dealing) {}
 
     /// Asked before each throw in jail. A card or a fine that the bot lacks leaves it to throw.
     fn in_jail(&mut self, _view: &View) -> JailChoice {
@@ -101,7 +116,23 @@ pub enum JailChoice {
     Throw,
 }
 
-/// A way to spend cash before throwing.
+/// A player's decision, as all at the table see it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dealing<'a> {
+    /// Pays this much for a deed, as its price or as the winning bid.
+    Buys(Square, Money),
+    /// Does not buy, at its price, a deed that it has landed on.
+    Declines(Square),
+    /// Leaves an auction with this as its last bid.
+    DropsOut(Square, Money),
+    /// Proposes or accepts a trade, which is given from its own side.
+    Agrees(&'a Trade),
+    /// Refuses one.
+    Refuses(&'a Trade),
+}
+
+/// A change to a player's own property, before throwing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Development {
@@ -109,6 +140,8 @@ pub enum Development {
     Lift(Square),
     /// Raises a street by one level.
     Build(Square),
+    /// Mortgages a deed whose group has no buildings, unless it was lifted in this turn.
+    Mortgage(Square),
 }
 
 /// A way to raise cash for a debt.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Chain;
 use super::effects::Effect;
 use crate::monopoly::board::{DeedKind, Money, RentRule, Square};
+use crate::monopoly::movement::Token;
 
 /// The landings on one deed, and the rent that they bring.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -27,7 +28,7 @@ impl Landings {
         scaled
     }
 
-    fn add(&mut self, other: &Self, weight: f64) {
+    pub fn add(&mut self, other: &Self, weight: f64) {
         self.count += weight * other.count;
         self.rent_times += weight * other.rent_times;
         self.fixed_rent += weight * other.fixed_rent;
@@ -51,6 +52,16 @@ impl Flows {
         let ends = self.turn_ends.iter().sum::<f64>();
         (ends + self.throws_again.iter().sum::<f64>()) / ends
     }
+}
+
+/// The expected outcome of one whole turn.
+pub(crate) struct Turn {
+    /// By state: the throws that are made from there.
+    pub throws: Vec<f64>,
+    /// By state: the turn ends there.
+    pub ends: Vec<f64>,
+    /// By deed.
+    pub landings: Vec<Landings>,
 }
 
 /// A chance this small changes no result.
@@ -98,6 +109,26 @@ impl Chain {
             });
         }
         flows
+    }
+
+    /// A turn from `start`, but for runs of doubles too rare to sway a player.
+    pub fn turn_from(&self, start: Token) -> Turn {
+        const TOO_RARE: f64 = 1e-5;
+        let none = vec![0.0; self.states.len()];
+        let landings = vec![Landings::default(); self.movement.board.deeds.len()];
+        let mut turn = Turn { throws: none.clone(), ends: none.clone(), landings };
+        let mut throwing = none;
+        throwing[self.state_of(start)] = 1.0;
+        while throwing.iter().sum::<f64>() > TOO_RARE {
+            let flows = self.flows(&throwing);
+            for (state, chance) in throwing.iter().enumerate() {
+                turn.throws[state] += chance;
+                turn.ends[state] += flows.turn_ends[state];
+            }
+            turn.landings.iter_mut().zip(&flows.landings).for_each(|(sum, more)| sum.add(more, 1.0));
+            throwing = flows.throws_again;
+        }
+        turn
     }
 
     /// The chance that the token is in jail.

@@ -14,7 +14,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
 use effects::{Chances, Effect};
-pub(crate) use flows::Landings;
+pub(crate) use flows::{Landings, Turn};
 
 use super::board::Square;
 use super::movement::{Fate, JAIL_THROWS, JailPolicy, Movement, Token};

@@ -50,7 +50,7 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
     }
 
     /// `None` if it is not allowed.
-    fn liquidate(&mut self, seat: usize, liquidation: Liquidation) -> Option<()> {
+    pub(super) fn liquidate(&mut self, seat: usize, liquidation: Liquidation) -> Option<()> {
         let (Liquidation::Mortgage(square) | Liquidation::SellBuilding(square)) = liquidation;
         let deed = self.named_deed(square)?;
         match liquidation {

@@ -23,10 +23,11 @@ pub(crate) use event::{Event, Observer, Party, Reason};
 pub(crate) use luck::{Luck, SeededLuck};
 use pile::Pile;
 pub(crate) use player::Estate;
-pub(crate) use state::State;
+pub(crate) use state::{State, Toll};
 use stride::{Stride, StrideTable};
 
 use super::board::Board;
+use super::bots::expert::Expertise;
 use super::bots::{Bot, View};
 use super::movement::Movement;
 use super::rules::Rules;
@@ -41,6 +42,8 @@ pub(crate) struct Setting {
     /// By deed, the landings of one player in one turn, from the chain.
     pub landings: Vec<f64>,
     pub purchase_threshold: f64,
+    /// What the `expert` bot plays by, if one is at the table.
+    pub expertise: Option<Expertise>,
     strides: StrideTable,
 }
 
@@ -53,7 +56,7 @@ impl Setting {
         purchase_threshold: f64,
     ) -> Self {
         let strides = StrideTable::default();
-        let setting = Self { movement, rules, max_rounds, landings, purchase_threshold, strides };
+        let setting = Self { movement, rules, max_rounds, landings, purchase_threshold, expertise: None, strides };
         Self { strides: StrideTable::new(&setting), ..setting }
     }
 }

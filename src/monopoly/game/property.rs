@@ -2,7 +2,9 @@
 
 use super::{Event, Game, Luck, Observer, Party, Reason};
 use crate::monopoly::board::{Money, Square};
-use crate::monopoly::bots::{Development, Trade};
+use crate::monopoly::bots::{Dealing, Development, Liquidation, Trade};
+use crate::monopoly::set::Set;
+use crate::monopoly::settings::MOST_PLAYERS;
 
 impl<L: Luck, O: Observer> Game<'_, L, O> {
     pub(super) fn hand_over(&mut self, deed: usize, owner: Option<usize>) {
@@ -17,14 +19,37 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
             .and_then(|square| self.board.deed_at(square))
     }
 
-    pub(super) fn offer_deed(&mut self, seat: usize, number: usize) {
+    /// As much of `amount` as the player can pay for a deed.
+    fn within_means(&self, seat: usize, amount: Money) -> Money {
+        let cash = self.state.players[seat].cash;
+        let borrows = amount > cash && self.bots[seat].borrows_to_buy();
+        amount.min(if borrows { self.state.raisable(self.board, seat) } else { cash })
+    }
+
+    /// Shows a player's decision to the others.
+    fn announce(&mut self, seat: usize, dealing: Dealing) {
+        for other in 0..self.state.players.len() {
+            if other != seat && !self.state.players[other].is_out {
+                self.ask(other, |bot, view| bot.observe(view, seat, dealing));
+            }
+        }
+    }
+
+    /// The price must be within the buyer's means.
+    fn sell_deed(&mut self, deed: usize, seat: usize, price: Money, reason: Reason) {
+        self.announce(seat, Dealing::Buys(self.board.deeds[deed].square, price));
+        self.pay(seat, Party::Bank, price, reason);
+        self.hand_over(deed, Some(seat));
+    }
+
+    pub fn offer_deed(&mut self, seat: usize, number: usize) {
         let deed = &self.board.deeds[number];
-        if self.state.players[seat].cash >= deed.price
+        if self.within_means(seat, deed.price) == deed.price
             && self.ask(seat, |bot, view| bot.buys(view, deed.square))
         {
-            self.transfer(Party::Player(seat), Party::Bank, deed.price, Reason::Price);
-            return self.hand_over(number, Some(seat));
+            return self.sell_deed(number, seat, deed.price, Reason::Price);
         }
+        self.announce(seat, Dealing::Declines(deed.square));
         self.note(Event::Declined(number));
         self.auction(number, seat);
     }
@@ -36,26 +61,32 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
         }
         let square = self.board.deeds[deed].square;
         let (mut winner, mut highest, mut second) = (None, 0, 0);
+        let mut limits = [None; MOST_PLAYERS];
         for seat in self.seats_after(last) {
             if self.state.players[seat].is_out {
                 continue;
             }
-            let limit = self
-                .ask(seat, |bot, view| bot.bid_limit(view, square))
-                .min(self.state.players[seat].cash);
+            let wish = self.ask(seat, |bot, view| bot.bid_limit(view, square));
+            let limit = self.within_means(seat, wish.max(0));
+            limits[seat] = Some(limit);
             second = second.max(limit.min(highest));
             if limit > highest {
                 (winner, highest) = (Some(seat), limit);
             }
         }
+        // As in an open auction, all see where the losers stop, but not the winner's limit.
+        for (seat, limit) in limits.into_iter().enumerate() {
+            if let Some(limit) = limit.filter(|_| Some(seat) != winner) {
+                self.announce(seat, Dealing::DropsOut(square, limit));
+            }
+        }
         if let Some(seat) = winner {
-            self.transfer(Party::Player(seat), Party::Bank, highest.min(second + 1), Reason::Bid);
-            self.hand_over(deed, winner);
+            self.sell_deed(deed, seat, highest.min(second + 1), Reason::Bid);
         }
     }
 
-    /// Before the first throw of a turn. Each development uses up a mortgage or a level, and the
-    /// first that is not allowed ends them, so no bot can keep this going.
+    /// Before the first throw of a turn. What is lifted cannot be mortgaged again, and the first
+    /// development that is not allowed ends them, so no bot can keep this going.
     #[inline(never)]
     pub(super) fn manage_property(&mut self, seat: usize) {
         if self.setting.rules.trading
@@ -63,15 +94,16 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
         {
             self.trade(seat, trade);
         }
+        let mut lifted = Set::default();
         while let Some(development) = self.ask(seat, |bot, view| bot.develop(view))
-            && self.develop(seat, development).is_some()
+            && self.develop(seat, development, &mut lifted).is_some()
         {}
         self.state.players[seat].idle_below = self.bots[seat].idle_below();
     }
 
     /// `None` if it is not allowed.
-    fn develop(&mut self, seat: usize, development: Development) -> Option<()> {
-        let (Development::Lift(square) | Development::Build(square)) = development;
+    fn develop(&mut self, seat: usize, development: Development, lifted: &mut Set) -> Option<()> {
+        let (Development::Lift(square) | Development::Build(square) | Development::Mortgage(square)) = development;
         let number =
             self.named_deed(square).filter(|&deed| self.state.owner(deed) == Some(seat))?;
         let (deed, title, cash) =
@@ -82,6 +114,10 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
                 self.transfer(Party::Player(seat), Party::Bank, lifting, Reason::Mortgage);
                 self.state.set_mortgaged(self.board, number, false);
                 self.note(Event::Lifted(number));
+                lifted.put(deed.rank, true);
+            }
+            Development::Mortgage(_) if !lifted.contains(deed.rank) => {
+                self.liquidate(seat, Liquidation::Mortgage(square))?
             }
             Development::Build(_)
                 if self.state.may_build(self.board, seat, number) && cash >= deed.house_cost =>
@@ -108,9 +144,10 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
     }
 
     /// `None` if it is not allowed or not accepted. Each side must have its part in cash.
-    fn trade(&mut self, seat: usize, Trade { partner, give, take, pay }: Trade) -> Option<()> {
+    fn trade(&mut self, seat: usize, proposal: Trade) -> Option<()> {
+        let (partner, pay) = (proposal.partner, proposal.pay);
         self.state.players.get(partner).filter(|other| partner != seat && !other.is_out)?;
-        let offer = Trade::new(seat, take, give, pay.checked_neg()?);
+        let offer = Trade::new(seat, proposal.take.clone(), proposal.give.clone(), pay.checked_neg()?);
         let sides = [
             (seat, partner, pay, &offer.give, self.fees_if_tradable(partner, &offer.give)?),
             (partner, seat, offer.pay, &offer.take, self.fees_if_tradable(seat, &offer.take)?),
@@ -118,7 +155,11 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
         let affordable = sides
             .iter()
             .all(|&(side, _, pays, _, fees)| pays <= self.state.players[side].cash - fees);
-        (affordable && self.ask(partner, |bot, view| bot.accepts(view, &offer))).then_some(())?;
+        affordable.then_some(())?;
+        self.announce(seat, Dealing::Agrees(&proposal));
+        let accepted = self.ask(partner, |bot, view| bot.accepts(view, &offer));
+        self.announce(partner, if accepted { Dealing::Agrees(&offer) } else { Dealing::Refuses(&offer) });
+        accepted.then_some(())?;
 
         self.note(Event::Traded { partner });
         for (side, other, pays, ..) in sides {

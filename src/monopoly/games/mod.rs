@@ -1,5 +1,6 @@
 //! The `games` study: whole games between bots.
 
+mod advice;
 mod position;
 mod replay;
 mod results;
@@ -11,10 +12,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+pub(crate) use advice::Advice;
 use table::{GameTable, HeadStart};
 use tally::{GamesTally, Ratio};
 
-use super::bots::{BASELINES, Bots, NamedBot};
+use super::bots::expert::{EXPERT, Parts};
+use super::bots::{BASELINES, Bots, NamedBot, built_in_bots};
 use super::game::State;
 use super::settings::MonopolySettings;
 use crate::config::{Reader, Settings, Value};
@@ -22,6 +25,7 @@ use crate::engine::{Block, Findings, HeadlineOfSums, Shown, Study, Tally};
 use crate::stats::{Batches, Estimate};
 use crate::table::{Figures, Table};
 
+const POSITION: &str = "table.position";
 const REPLAY_FILE: &str = "replay.txt";
 
 /// `B` adds a library user's bots to the built-in ones.
@@ -36,6 +40,8 @@ pub(crate) struct GamesSettings<B> {
     rotate_seats: bool,
     /// Whether any of the bots may look at the chain's landing odds.
     needs_odds: bool,
+    /// `None` if no expert plays.
+    expert: Option<Parts>,
     head_start: HeadStart,
     replay: Option<u64>,
     bots: PhantomData<fn() -> B>,
@@ -43,25 +49,40 @@ pub(crate) struct GamesSettings<B> {
 
 impl<B: Bots> Settings for GamesSettings<B> {
     fn read(reader: &mut Reader) -> Self {
-        const POSITION: &str = "table.position";
-        const PLAYERS: &str = "table.players";
         const DEED_VALUES: &str = "table.deed_values";
+
+        let table = Self::read_table(reader, Games::<B>::NAME, false);
+        let head_start = reader.choice(
+            DEED_VALUES,
+            &[("none", HeadStart::None), ("free", HeadStart::Free), ("paid", HeadStart::Paid)],
+        );
+        if table.position.is_some() && head_start != HeadStart::None {
+            reader.reject(&[DEED_VALUES], format!("`{DEED_VALUES}` is about the start of a game, so it cannot go with `{POSITION}`"));
+        }
+        let replay = reader.read("output.replay", Value::unsigned);
+        reader.show("output.replay", replay);
+        let rotate_seats = reader.switch("table.rotate_seats", table.position.is_none());
+        Self { rotate_seats, head_start, replay, ..table }
+    }
+}
+
+impl<B: Bots> GamesSettings<B> {
+    /// Who plays, and from where. If `expert_moves`, an expert has the position's next turn.
+    fn read_table(reader: &mut Reader, study: &str, expert_moves: bool) -> Self {
+        const PLAYERS: &str = "table.players";
 
         let uses = |key: &str| {
             key.starts_with("rules.") || key.starts_with("table.") || key == "purchase.threshold"
         };
         let own_bots: Vec<&str> = B::BOTS.iter().map(|bot| bot.name).collect();
-        let mut common = MonopolySettings::read(reader, Games::<B>::NAME, uses, &own_bots);
+        let mut common = MonopolySettings::read(reader, study, uses, &own_bots);
         refuse_endless_cards(reader, &common);
         let needs_odds =
             common.players.iter().any(|name| *name == "payback" || own_bots.contains(name));
-        if needs_odds {
-            common.check_long_run(reader);
-        }
         for key in ["chain.start", "chain.jail", "purchase.threshold"] {
             if reader.is_given(key) {
                 reader.warn(format!(
-                    "in whole games `{key}` only informs the `payback` bot, and bots of your own"
+                    "in whole games `{key}` only informs bots that use the landing odds"
                 ));
             }
         }
@@ -89,25 +110,30 @@ impl<B: Bots> Settings for GamesSettings<B> {
             common.players.resize(seats, BASELINES[0].name);
             reader.show(PLAYERS, common.describe_players());
         }
-        let head_start = reader.choice(
-            DEED_VALUES,
-            &[("none", HeadStart::None), ("free", HeadStart::Free), ("paid", HeadStart::Paid)],
-        );
-        if position.is_some() && head_start != HeadStart::None {
-            reader.reject(&[DEED_VALUES], format!("`{DEED_VALUES}` is about the start of a game, so it cannot go with `{POSITION}`"));
+        let mover = position.as_ref().map(|state| state.turn).filter(|_| expert_moves);
+        if let Some(seat) = mover.filter(|&seat| common.players[seat] != EXPERT.name) {
+            if reader.is_given(PLAYERS) {
+                let cause = format!("the advice is for player {seat}, whose turn it is, so that one of `{PLAYERS}` must be \"expert\"");
+                reader.reject(&[PLAYERS], cause);
+            }
+            common.players[seat] = EXPERT.name;
+            reader.show(PLAYERS, common.describe_players());
         }
-        let replay = reader.read("output.replay", Value::unsigned);
-        reader.show("output.replay", replay);
+        let expert = Parts::read(reader, common.players.contains(&EXPERT.name));
+        if needs_odds || expert.is_some() {
+            common.check_long_run(reader);
+        }
         let bot =
-            |name: &&str| B::BOTS.iter().chain(&BASELINES).find(|bot| bot.name == *name).copied();
+            |name: &&str| B::BOTS.iter().copied().chain(built_in_bots()).find(|bot| bot.name == *name);
         Self {
             players: common.players.iter().filter_map(bot).collect(),
-            rotate_seats: reader.switch("table.rotate_seats", position.is_none()),
+            rotate_seats: false,
             common,
             position,
             needs_odds,
-            head_start,
-            replay,
+            expert,
+            head_start: HeadStart::None,
+            replay: None,
             bots: PhantomData,
         }
     }
@@ -168,6 +194,7 @@ impl<B: Bots> Study for Games<B> {
             position,
             rotate_seats,
             head_start,
+            settings.expert,
         )
     }
 

@@ -6,6 +6,7 @@ use super::GamesSettings;
 use crate::engine::Block;
 use crate::monopoly::board::{Board, DeedKind, Money};
 use crate::monopoly::bots::NamedBot;
+use crate::monopoly::bots::expert::Expertise;
 use crate::monopoly::dice::Cup;
 use crate::monopoly::game::{Ending, Game, Observer, SeededLuck, Setting, State};
 
@@ -33,8 +34,8 @@ pub(super) fn price_of(board: &Board, deeds: &[usize]) -> Money {
 
 pub(crate) struct GameTable {
     pub(super) setting: Setting,
-    cup: Cup,
-    start: State,
+    pub(super) cup: Cup,
+    pub(super) start: State,
     pub(super) players: Vec<NamedBot>,
     rotate_seats: bool,
     pub(super) head_start: HeadStart,
@@ -44,14 +45,16 @@ impl GameTable {
     pub(super) fn new<B>(settings: &GamesSettings<B>, landings: &[f64]) -> Self {
         let common = &settings.common;
         let new_game = || State::new(common.board(), &common.rules, settings.players.len());
+        let mut setting = Setting::new(
+            common.movement.clone(),
+            common.rules,
+            common.max_rounds,
+            landings.to_vec(),
+            common.threshold,
+        );
+        setting.expertise = settings.expert.map(|parts| Expertise::new(parts, &common.movement, &common.rules, common.jail_policy, common.start));
         Self {
-            setting: Setting::new(
-                common.movement.clone(),
-                common.rules,
-                common.max_rounds,
-                landings.to_vec(),
-                common.threshold,
-            ),
+            setting,
             cup: Cup::new(common.rules.movement.dice),
             start: settings.position.as_deref().map_or_else(new_game, State::clone),
             players: settings.players.clone(),

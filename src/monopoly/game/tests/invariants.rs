@@ -10,7 +10,11 @@ use proptest::sample::select;
 use super::*;
 use crate::engine::{Backend, Block, Generator};
 use crate::monopoly::board::{Board, DeedKind};
+use crate::monopoly::bots::expert::{EXPERT, Expertise, Parts};
+use crate::monopoly::bots::{NamedBot, built_in_bots};
+use crate::monopoly::chain::Chain;
 use crate::monopoly::dice::Cup;
+use crate::monopoly::movement::JailPolicy;
 use crate::monopoly::game::state::Toll;
 use crate::monopoly::game::{Ending, Estate, Party, SeededLuck};
 use crate::monopoly::testing::{any_board, any_movement_rules};
@@ -40,6 +44,10 @@ impl Bot for Wild {
         [Money::MIN, 0, 40, 300, Money::MAX][self.0.below(5) as usize]
     }
 
+    fn borrows_to_buy(&self) -> bool {
+        true
+    }
+
     fn in_jail(&mut self, _: &View) -> JailChoice {
         [JailChoice::UseCard, JailChoice::Pay, JailChoice::Throw][self.0.below(3) as usize]
     }
@@ -57,11 +65,8 @@ impl Bot for Wild {
 
     fn develop(&mut self, view: &View) -> Option<Development> {
         let square = self.square(view, view.me());
-        Some(if self.0.below(3) == 0 {
-            Development::Lift(square)
-        } else {
-            Development::Build(square)
-        })
+        let kinds = [Development::Lift, Development::Mortgage, Development::Build];
+        Some(kinds[self.0.below(5).min(2) as usize](square))
     }
 
     fn raise(&mut self, view: &View, _: Money) -> Option<Liquidation> {
@@ -201,7 +206,7 @@ prop_compose! {
 pub(super) struct Case {
     pub board: Arc<Board>,
     pub rules: Rules,
-    /// Places among the baselines. Any that is past them is a wild bot.
+    /// Places among the built-in bots. Any that is past them is a wild bot.
     pub bots: Vec<usize>,
     pub seed: u64,
 }
@@ -210,7 +215,7 @@ prop_compose! {
     pub(super) fn any_case()(
         board in prop_oneof![Just(classic()), any_board()],
         rules in any_rules(),
-        bots in vec(0..6_usize, 2..=8),
+        bots in vec(prop_oneof![30 => 0..4_usize, 1 => Just(4), 15 => Just(5)], 2..=8),
         seed in any::<u64>(),
     ) -> Case {
         Case { board, rules, bots, seed }
@@ -230,11 +235,18 @@ impl Case {
         report: impl FnOnce(Ending, Game<SeededLuck, O>) -> T,
     ) -> T {
         let Self { board, rules, bots, seed } = self;
-        let setting = setting(Movement::new(board.clone(), rules.movement), *rules, 120);
+        let mut setting = setting(Movement::new(board.clone(), rules.movement), *rules, 120);
+        let (movement, policy) = (&setting.movement, JailPolicy::Leave);
+        let bots: Vec<_> = bots.iter().map(|&bot| built_in_bots().nth(bot)).collect();
+        let is_expert = |bot: &NamedBot| bot.name == EXPERT.name;
+        // A config is refused if it seats an expert where the chain has no one long run.
+        if bots.iter().flatten().any(is_expert) && Chain::new(movement, policy).recurrence(Square::GO).is_ok() {
+            setting.expertise = Some(Expertise::new(Parts::ALL, movement, rules, policy, Square::GO));
+        }
         let (block, cup) = (Block::new(*seed, 0, Backend::SCALAR), Cup::new(rules.movement.dice));
-        let bot = |(&bot, seat): (&usize, u32)| {
+        let bot = |(&bot, seat): (&Option<NamedBot>, u32)| {
             let wild = || Box::new(Wild(block.generator(100 + seat))) as _;
-            BASELINES.get(bot).map_or_else(wild, |bot| (bot.make)())
+            bot.filter(|bot| !is_expert(bot) || setting.expertise.is_some()).map_or_else(wild, |bot| (bot.make)())
         };
         let bots = bots.iter().zip(0..).map(bot).collect();
         let mut game = Game::new(&setting, start, bots, SeededLuck::new(&cup, &block, 0), observer);

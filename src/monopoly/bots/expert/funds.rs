@@ -1,0 +1,90 @@
+//! What the expert can raise, and what it costs to be short of cash.
+
+use crate::monopoly::board::Money;
+use crate::monopoly::bots::{Liquidation, View};
+use crate::monopoly::chain::Landings;
+use crate::monopoly::game::Toll;
+
+/// A mortgage costs this share of what it raises, in interest.
+const INTEREST: f64 = 0.1;
+
+/// The expert's means, and the rents that its next turn may bring.
+pub(super) struct Funds {
+    pub cash: Money,
+    /// What its deeds outside full groups can still be mortgaged for.
+    pub credit: Money,
+    /// The chance and the amount of each.
+    bills: Vec<(f64, f64)>,
+}
+
+impl Funds {
+    pub fn new(view: &View) -> Self {
+        let (board, me) = (view.board(), view.me());
+        let landings = view.odds().next_turn(view.state.players[me].token);
+        let bill = |(landings, toll): (&Landings, &Toll)| {
+            (usize::from(toll.owner) != me && toll.rent > 0 && landings.count > 0.0)
+                .then(|| (landings.count, landings.rent(toll.rent.into()) / landings.count))
+        };
+        Self {
+            cash: view.cash(me),
+            credit: spare_deeds(view).map(|deed| board.deeds[deed].mortgage()).sum(),
+            bills: landings.iter().zip(&view.state.tolls).filter_map(bill).collect(),
+        }
+    }
+
+    pub fn total(&self) -> Money {
+        self.cash + self.credit
+    }
+
+    /// What the next turn's rents are expected to cost beyond themselves, after this much has been
+    /// spent: interest while there is credit, and then buildings sold at half their cost.
+    pub fn risk_after(&self, spending: Money) -> f64 {
+        let (cash, total) = ((self.cash - spending).max(0) as f64, (self.total() - spending) as f64);
+        let loss = |amount: f64| INTEREST * (amount - cash).max(0.0) + (amount - total).max(0.0);
+        self.bills.iter().map(|&(chance, amount)| chance * loss(amount)).sum()
+    }
+
+    /// The interest on the mortgages that this much spending needs.
+    pub fn interest_on(&self, spending: Money) -> f64 {
+        INTEREST * (spending - self.cash).max(0) as f64
+    }
+}
+
+/// The unmortgaged deeds outside full groups.
+pub(super) fn spare_deeds(view: &View) -> impl Iterator<Item = usize> {
+    let estate = view.estate();
+    view.board().by_price(estate.deeds - estate.in_full_groups - estate.mortgages)
+}
+
+/// What one of the expert's deeds would earn at this level, in one turn of one opponent.
+fn rent_at(view: &View, number: usize, level: u8) -> f64 {
+    let deed = &view.board().deeds[number];
+    let owned = view.state.groups[deed.group].owned[view.me()];
+    view.odds().long_run[number].rent(view.board().rent(deed, owned.into(), level))
+}
+
+/// The rent that a mortgage on the deed loses, for each coin that it raises.
+pub(super) fn rent_per_mortgage(view: &View, deed: usize) -> f64 {
+    rent_at(view, deed, 0) / view.board().deeds[deed].mortgage().max(1) as f64
+}
+
+/// Spare deeds go first, since a mortgage is cheap to undo. Within each kind, whatever loses the
+/// least rent for the cash that it raises.
+pub(super) fn cheapest_liquidation(view: &View) -> Option<Liquidation> {
+    let (board, state, me) = (view.board(), view.state, view.me());
+    let mortgage = |deed: usize| {
+        (rent_per_mortgage(view, deed), Liquidation::Mortgage(board.deeds[deed].square))
+    };
+    let in_group = |number: usize| {
+        let (deed, level) = (&board.deeds[number], state.titles[number].level);
+        if !state.may_sell(board, me, number) {
+            return state.may_mortgage(board, me, number).then(|| mortgage(number));
+        }
+        let loss = rent_at(view, number, level) - rent_at(view, number, level - 1);
+        let refund = deed.refund_per_building().max(1) as f64;
+        Some((loss / refund, Liquidation::SellBuilding(deed.square)))
+    };
+    let by_loss = |one: &(f64, _), other: &(f64, _)| one.0.total_cmp(&other.0);
+    let in_groups = || board.by_price(view.estate().in_full_groups).filter_map(in_group).min_by(by_loss);
+    spare_deeds(view).map(mortgage).min_by(by_loss).or_else(in_groups).map(|(_, choice)| choice)
+}

@@ -1,0 +1,107 @@
+//! The advice as a table and as text.
+
+use super::questions::{Alternative, Question};
+use super::{AdviceTally, Consultation, Measure};
+use crate::stats::Estimate;
+use crate::table::{Cell, Table};
+
+/// A difference of fewer standard errors settles nothing.
+const CLEAR: f64 = 2.0;
+const WIDTH: usize = 100;
+
+/// How an alternative's games went.
+struct Outcome<'a> {
+    alternative: &'a Alternative,
+    win_chance: Option<Estimate>,
+    finished: Option<Estimate>,
+    /// Less the advised alternative's, which has none.
+    diff: Option<Estimate>,
+    partner_diff: Option<Estimate>,
+}
+
+fn outcomes<'a>(
+    questions: &'a [Question],
+    tally: &AdviceTally,
+) -> Vec<(&'a Question, Vec<Outcome<'a>>)> {
+    let mut places = 1..;
+    let of_question = |question: &'a Question| {
+        let outcome = |((rank, alternative), place)| {
+            let diff = |measure| tally.mean(place, measure).filter(|_| rank > 0);
+            Outcome {
+                alternative,
+                win_chance: tally.share(place, Measure::Won),
+                finished: tally.share(place, Measure::Finished),
+                diff: diff(Measure::WonMore),
+                partner_diff: question.partner.and(diff(Measure::PartnerWonMore)),
+            }
+        };
+        (question, question.alternatives.iter().enumerate().zip(&mut places).map(outcome).collect())
+    };
+    questions.iter().map(of_question).collect()
+}
+
+pub(super) fn table(consultation: &Consultation, tally: &AdviceTally) -> Table {
+    let estimates = ["win_chance", "diff", "partner_diff", "finished"];
+    let estimates = estimates.into_iter().flat_map(|name| [name.to_owned(), format!("{name}_se")]);
+    let labels = ["question", "action", "amount", "advised"].map(String::from);
+    let mut table = Table::new("advice", labels.into_iter().chain(estimates));
+    for (question, outcomes) in outcomes(&consultation.questions, tally) {
+        for (rank, outcome) in outcomes.into_iter().enumerate() {
+            let Outcome { alternative, win_chance, finished, diff, partner_diff } = outcome;
+            let labels = [
+                question.topic.into(),
+                alternative.action.as_str().into(),
+                alternative.amount.map(Cell::Integer).into(),
+                (rank == 0).into(),
+            ];
+            let figures = [win_chance, diff, partner_diff, finished].map(Cell::with_error);
+            table.push(labels.into_iter().chain(figures.into_iter().flatten()));
+        }
+    }
+    table
+}
+
+pub(super) fn text(consultation: &Consultation, tally: &AdviceTally) -> String {
+    let mut text = format!("Advice for player {}\n", consultation.table.start.turn);
+    let mut write = |margin: &str, line: &str| {
+        let indent = " ".repeat(margin.chars().count());
+        let options = textwrap::Options::new(WIDTH).initial_indent(margin).subsequent_indent(&indent);
+        text += &(textwrap::fill(line, options) + "\n");
+    };
+    for (question, outcomes) in outcomes(&consultation.questions, tally) {
+        let topic = format!("{:7}", format!("{}:", question.topic));
+        write("", "");
+        let Some(advised) = outcomes.first() else {
+            write(&topic, &question.reason);
+            continue;
+        };
+        write(&topic, &advised.alternative.action);
+        write("       ", &question.reason);
+        for outcome in &outcomes {
+            let Some(chance) = outcome.win_chance else { continue };
+            let mut line = outcome.alternative.action.clone();
+            for (whose, diff) in [("", outcome.diff), ("partner ", outcome.partner_diff)] {
+                line.extend(diff.map(|diff| {
+                    format!(" ({whose}{:+.1} ± {:.1})", 100.0 * diff.value, 100.0 * diff.standard_error)
+                }));
+            }
+            let (value, error) = (100.0 * chance.value, 100.0 * chance.standard_error);
+            write(&format!("       wins {value:5.1} ± {error:.1}%  "), &line);
+        }
+        verdict(&outcomes).inspect(|verdict| write("       ", verdict));
+    }
+    text
+}
+
+/// What the play-outs say of the advice. `None` if there was nothing to compare.
+fn verdict(outcomes: &[Outcome]) -> Option<String> {
+    let diffs = || outcomes.iter().filter_map(|outcome| Some((outcome.alternative, outcome.diff?)));
+    let is_clear = |diff: &Estimate| diff.value.abs() > CLEAR * diff.standard_error;
+    let better = diffs().filter(|(_, diff)| diff.value > 0.0 && is_clear(diff));
+    diffs().next()?;
+    Some(match better.max_by(|one, other| one.1.value.total_cmp(&other.1.value)) {
+        Some((best, _)) => format!("Against these players, the play-outs prefer: {}.", best.action),
+        None if diffs().all(|(_, diff)| is_clear(&diff)) => "The play-outs confirm it.".to_owned(),
+        None => "No alternative does clearly better.".to_owned(),
+    })
+}
