@@ -97,7 +97,7 @@ impl Opponents {
     }
 
     fn learn_standard(&mut self, view: &View, seat: usize, trade: &Trade, agreed: bool) {
-        let now = Outlook::new(view, self);
+        let now = Outlook::among_traders(view, self);
         let payments = [(seat, -trade.pay), (trade.partner, trade.pay)];
         let gain = now.after_trade(seat, trade).project(&payments).lead(seat) - now.project(&[]).lead(seat);
         let verdicts = self.verdicts(view, seat, trade, gain);
@@ -134,13 +134,13 @@ impl Opponents {
         }
     }
 
-    /// The chance that a rival trades at all.
+    /// From 0, until a rival has shown that it trades, to 1.
     pub(super) fn readiness_to_trade(&self, view: &View) -> f64 {
         if !view.setting.rules.trading {
             return 0.0;
         }
-        let refusers: f64 = view.rivals().map(|seat| self.belief(view, seat, Standard::NoTrade)).sum();
-        1.0 - refusers / view.rivals().count() as f64
+        let doubts = view.rivals().map(|seat| self.belief(view, seat, Standard::NoTrade));
+        1.0 - (doubts.fold(1.0, f64::min) * STANDARDS.len() as f64).min(1.0)
     }
 
     /// The cash that a player is thought to keep in hand, whatever it could borrow.

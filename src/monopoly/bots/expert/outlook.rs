@@ -68,6 +68,23 @@ tunable!(
     /// In units: what each of two players gains by holding what the other needs for a group.
     BARGAINING_CHIP = 0.0
 );
+tunable!(READINESS_FLOOR = 0.0);
+tunable!(
+    /// The chance that a rival gets a deed from the expert.
+    LUCK_WITH_EXPERT = 0.1
+);
+tunable!(
+    /// The chance that the expert gets a deed from a rival who trades.
+    OWN_LUCK_WITH_RIVAL = 0.3
+);
+tunable!(
+    /// Among traders, a deed outside a full group is worth this share of its price above its mortgage.
+    TRADE_VALUE = 0.5
+);
+tunable!(
+    /// The same for its bare rent, for a round, where nobody trades.
+    SCARCE_RENT_ROUNDS = 0.0
+);
 /// Nobody gets round to more.
 const MOST_PROJECTS: usize = 6;
 
@@ -111,6 +128,15 @@ pub(super) type Transfer = (usize, usize);
 
 impl<'a> Outlook<'a> {
     pub fn new(view: &'a View<'a>, opponents: &Opponents) -> Self {
+        Self::with_readiness(view, opponents, opponents.readiness_to_trade(view).max(*READINESS_FLOOR))
+    }
+
+    /// For weighing a trade, which can only happen if rivals do trade.
+    pub fn among_traders(view: &'a View<'a>, opponents: &Opponents) -> Self {
+        Self::with_readiness(view, opponents, 1.0)
+    }
+
+    fn with_readiness(view: &'a View<'a>, opponents: &Opponents, readiness: f64) -> Self {
         let fortune = |seat: usize| Fortune {
             cash: view.cash(seat) as f64,
             habitual_reserve: opponents.reserve(view, seat),
@@ -122,7 +148,7 @@ impl<'a> Outlook<'a> {
             view,
             fortunes: (0..view.state.players.len()).map(fortune).collect(),
             survivors: view.players().collect(),
-            readiness: opponents.readiness_to_trade(view),
+            readiness,
             for_sale: unsold.map(|(deed, _)| deed.price).sum::<Money>() as f64,
         };
         (0..view.board().groups.len()).for_each(|group| outlook.count_group(group, &[], 1.0));
@@ -177,7 +203,9 @@ impl<'a> Outlook<'a> {
             let debt = Money::from(title.mortgaged) * (deed.mortgage() + deed.interest());
             fortune.rent +=
                 sign * odds.long_run[number].rent(board.rent(deed, owned[seat], title.level));
-            fortune.assets += sign * (deed.mortgage() + buildings) as f64;
+            let in_trade = f64::from(!is_full) * *TRADE_VALUE * self.readiness * deed.price as f64;
+            fortune.assets += sign * ((deed.mortgage() + buildings) as f64 + in_trade);
+            fortune.assets += sign * *SCARCE_RENT_ROUNDS * (1.0 - self.readiness) * f64::from(!is_full) * odds.long_run[number].rent(board.rent(deed, owned[seat], title.level));
             fortune.credit += sign * (Money::from(!is_full) * deed.mortgage()) as f64;
             fortune.cash -= sign * debt as f64;
         }
@@ -187,7 +215,10 @@ impl<'a> Outlook<'a> {
             for &seat in &self.survivors {
                 let luck = if seat == self.view.me() { *OWN_LUCK_WITH_BANK } else { *LUCK_WITH_BANK };
                 let with_bank = std::iter::repeat_n(luck / self.survivors.len() as f64, unsold);
-                let with_rivals = std::iter::repeat_n(*LUCK_WITH_RIVAL * self.readiness, group.deeds.len() - owned[seat] - unsold);
+                let me = self.view.me();
+                let (luck, mine) = if seat == me { (*OWN_LUCK_WITH_RIVAL, 0) } else { (*LUCK_WITH_RIVAL, owned[me]) };
+                let with_rivals = std::iter::repeat_n(luck * self.readiness, group.deeds.len() - owned[seat] - unsold - mine)
+                    .chain(std::iter::repeat_n(*LUCK_WITH_EXPERT * self.readiness, mine));
                 let chip = f64::from(is_between_two && owned[seat] > 0) * *BARGAINING_CHIP * odds.unit * self.readiness;
                 self.fortunes[seat].assets += sign * (prize * with_bank.chain(with_rivals).product::<f64>() + chip);
             }

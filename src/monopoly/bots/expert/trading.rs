@@ -111,7 +111,7 @@ pub(super) struct Market<'a> {
 
 impl<'a> Market<'a> {
     pub fn new(view: &'a View<'a>, opponents: &'a Opponents, refused: &'a [Trade]) -> Self {
-        let now = Outlook::new(view, opponents);
+        let now = Outlook::among_traders(view, opponents);
         let standings = now.project(&[]);
         let leads = (0..view.state.players.len()).map(|seat| standings.lead(seat)).collect();
         Self { view, opponents, refused, now, leads, fair_only: false }
