@@ -167,7 +167,8 @@ fn read_owned(reader: &mut Reader, board: &Board) -> Vec<usize> {
 
 /// A number stands for that many traders.
 fn read_players(reader: &mut Reader, own_bots: &[&'static str]) -> Vec<&'static str> {
-    let bots: Vec<_> = built_in_bots().map(|bot| bot.name).chain(own_bots.iter().copied()).collect();
+    let bots: Vec<_> =
+        built_in_bots().map(|bot| bot.name).chain(own_bots.iter().copied()).collect();
     let players = reader.read("table.players", |value| match value.kind {
         Kind::Integer(_) | Kind::Number(_) => {
             Ok(vec![bots[0]; value.integer(2..=MOST_PLAYERS as i64)? as usize])

@@ -7,6 +7,7 @@ mod folder;
 mod harness;
 mod learning;
 mod monopoly;
+mod monopoly_expert;
 mod monopoly_games;
 mod outputs;
 mod reference;

@@ -186,7 +186,12 @@ fn first_swap(view: &View) -> Option<[usize; 2]> {
 }
 
 /// How many colour groups `seat` would complete by getting some deeds and losing others.
-pub(super) fn groups_completed(view: &View, seat: usize, gets: &[Square], loses: &[Square]) -> usize {
+pub(super) fn groups_completed(
+    view: &View,
+    seat: usize,
+    gets: &[Square],
+    loses: &[Square],
+) -> usize {
     let would_own = |deed: Square| {
         gets.contains(&deed) || view.owner(deed) == Some(seat) && !loses.contains(&deed)
     };

@@ -125,7 +125,10 @@ impl Chain {
                 turn.throws[state] += chance;
                 turn.ends[state] += flows.turn_ends[state];
             }
-            turn.landings.iter_mut().zip(&flows.landings).for_each(|(sum, more)| sum.add(more, 1.0));
+            turn.landings
+                .iter_mut()
+                .zip(&flows.landings)
+                .for_each(|(sum, more)| sum.add(more, 1.0));
             throwing = flows.throws_again;
         }
         turn

@@ -56,7 +56,15 @@ impl Setting {
         purchase_threshold: f64,
     ) -> Self {
         let strides = StrideTable::default();
-        let setting = Self { movement, rules, max_rounds, landings, purchase_threshold, expertise: None, strides };
+        let setting = Self {
+            movement,
+            rules,
+            max_rounds,
+            landings,
+            purchase_threshold,
+            expertise: None,
+            strides,
+        };
         Self { strides: StrideTable::new(&setting), ..setting }
     }
 }

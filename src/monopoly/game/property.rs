@@ -103,7 +103,9 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
 
     /// `None` if it is not allowed.
     fn develop(&mut self, seat: usize, development: Development, lifted: &mut Set) -> Option<()> {
-        let (Development::Lift(square) | Development::Build(square) | Development::Mortgage(square)) = development;
+        let (Development::Lift(square)
+        | Development::Build(square)
+        | Development::Mortgage(square)) = development;
         let number =
             self.named_deed(square).filter(|&deed| self.state.owner(deed) == Some(seat))?;
         let (deed, title, cash) =
@@ -147,7 +149,8 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
     fn trade(&mut self, seat: usize, proposal: Trade) -> Option<()> {
         let (partner, pay) = (proposal.partner, proposal.pay);
         self.state.players.get(partner).filter(|other| partner != seat && !other.is_out)?;
-        let offer = Trade::new(seat, proposal.take.clone(), proposal.give.clone(), pay.checked_neg()?);
+        let offer =
+            Trade::new(seat, proposal.take.clone(), proposal.give.clone(), pay.checked_neg()?);
         let sides = [
             (seat, partner, pay, &offer.give, self.fees_if_tradable(partner, &offer.give)?),
             (partner, seat, offer.pay, &offer.take, self.fees_if_tradable(seat, &offer.take)?),
@@ -158,7 +161,10 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
         affordable.then_some(())?;
         self.announce(seat, Dealing::Agrees(&proposal));
         let accepted = self.ask(partner, |bot, view| bot.accepts(view, &offer));
-        self.announce(partner, if accepted { Dealing::Agrees(&offer) } else { Dealing::Refuses(&offer) });
+        self.announce(
+            partner,
+            if accepted { Dealing::Agrees(&offer) } else { Dealing::Refuses(&offer) },
+        );
         accepted.then_some(())?;
 
         self.note(Event::Traded { partner });

@@ -113,7 +113,9 @@ impl<B: Bots> GamesSettings<B> {
         let mover = position.as_ref().map(|state| state.turn).filter(|_| expert_moves);
         if let Some(seat) = mover.filter(|&seat| common.players[seat] != EXPERT.name) {
             if reader.is_given(PLAYERS) {
-                let cause = format!("the advice is for player {seat}, whose turn it is, so that one of `{PLAYERS}` must be \"expert\"");
+                let cause = format!(
+                    "the advice is for player {seat}, whose turn it is, so that one of `{PLAYERS}` must be \"expert\""
+                );
                 reader.reject(&[PLAYERS], cause);
             }
             common.players[seat] = EXPERT.name;
@@ -123,8 +125,9 @@ impl<B: Bots> GamesSettings<B> {
         if needs_odds || expert.is_some() {
             common.check_long_run(reader);
         }
-        let bot =
-            |name: &&str| B::BOTS.iter().copied().chain(built_in_bots()).find(|bot| bot.name == *name);
+        let bot = |name: &&str| {
+            B::BOTS.iter().copied().chain(built_in_bots()).find(|bot| bot.name == *name)
+        };
         Self {
             players: common.players.iter().filter_map(bot).collect(),
             rotate_seats: false,

@@ -52,7 +52,9 @@ impl GameTable {
             landings.to_vec(),
             common.threshold,
         );
-        setting.expertise = settings.expert.map(|parts| Expertise::new(parts, &common.movement, &common.rules, common.jail_policy, common.start));
+        setting.expertise = settings.expert.map(|parts| {
+            Expertise::new(parts, &common.movement, &common.rules, common.jail_policy, common.start)
+        });
         Self {
             setting,
             cup: Cup::new(common.rules.movement.dice),

@@ -5,23 +5,12 @@ use super::funds::{Funds, rent_per_mortgage, spare_deeds};
 use crate::monopoly::board::Money;
 use crate::monopoly::bots::{Development, View};
 
-tunable!(
-    /// A building is judged by its rent in the rivals' next turns, and in this many rounds after.
-    LATER_ROUNDS = 6.0
-);
-tunable!(
-    /// The weight of the next turn's risk against all those rounds' rent.
-    RISK_WEIGHT = 6.0
-);
-tunable!(
-    /// What a mortgage costs in interest and lost rent, as a multiple of the interest.
-    MORTGAGE_WEIGHT = 1.0
-);
-tunable!(
-    /// In units: the cash that is left after lifting a mortgage outside the full groups.
-    CASH_AFTER_LIFTING = 1.0
-);
-tunable!(HOARD = 1.0);
+/// A building is judged by its rent in the rivals' next turns, and in this many rounds after.
+const LATER_ROUNDS: f64 = 6.0;
+/// The weight of the next turn's risk against all those rounds' rent.
+const RISK_WEIGHT: f64 = 24.0;
+/// In units: the cash that is left after lifting a mortgage outside the full groups.
+const CASH_AFTER_LIFTING: f64 = 1.0;
 
 /// What some building takes. Houses that a hotel frees are not counted on before the next turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -79,8 +68,7 @@ pub(crate) fn plan(view: &View) -> Plan {
     let funds = Funds::new(view);
     let hotels = if starves_rivals(view) { 0 } else { view.state.hotels };
     let means = Needs { houses: view.state.houses, hotels, cost: funds.total() };
-    let burden =
-        |cost| *RISK_WEIGHT * funds.risk_after(cost) + *MORTGAGE_WEIGHT * funds.interest_on(cost);
+    let burden = |cost| RISK_WEIGHT * funds.risk_after(cost) + funds.interest_on(cost);
     let mut plan = best_plan(view, means, burden);
     if plan.steps.is_empty() {
         plan.steps = lifts(view, &funds);
@@ -109,7 +97,10 @@ pub(super) fn best_plan(view: &View, means: Needs, burden: impl Fn(Money) -> f64
     let tops = ladders.iter().map(|ladder| ladder[ladder.len() - 1].needs);
     let most = tops.fold(Needs::default(), Needs::plus);
     let scarce = |needs: Needs| {
-        (needs.houses * u32::from(most.houses > means.houses), needs.hotels * u32::from(most.hotels > means.hotels))
+        (
+            needs.houses * u32::from(most.houses > means.houses),
+            needs.hotels * u32::from(most.hotels > means.hotels),
+        )
     };
 
     let mut stages = vec![vec![Choice::default()]];
@@ -135,7 +126,8 @@ pub(super) fn best_plan(view: &View, means: Needs, burden: impl Fn(Money) -> f64
         stages.push(choices);
     }
 
-    let merits = stages[ladders.len()].iter().map(|&each| (each.rent - burden(each.needs.cost), each));
+    let merits =
+        stages[ladders.len()].iter().map(|&each| (each.rent - burden(each.needs.cost), each));
     let best = merits.reduce(|best, next| if next.0 > best.0 { next } else { best });
     let best = best.expect("doing nothing is a choice").1;
     let (mut runs, mut choice) = (Vec::new(), best);
@@ -154,7 +146,7 @@ pub(super) fn visits(view: &View, deed: usize) -> f64 {
     let odds = view.odds();
     let of_rival = |seat: usize| {
         let next_turn = odds.next_turn(view.state.players[seat].token);
-        next_turn[deed].rent(1) + *LATER_ROUNDS * odds.long_run[deed].rent(1)
+        next_turn[deed].rent(1) + LATER_ROUNDS * odds.long_run[deed].rent(1)
     };
     view.rivals().map(of_rival).sum()
 }
@@ -202,17 +194,20 @@ fn ladder(view: &View, group: usize, means: Needs) -> Vec<Rung> {
 /// Whether rivals want more houses than the bank has. A hotel would then hand them some.
 fn starves_rivals(view: &View) -> bool {
     let (board, state) = (view.board(), view.state);
-    let streets = view.rivals().flat_map(|seat| board.by_price(state.players[seat].estate.in_full_groups));
+    let streets =
+        view.rivals().flat_map(|seat| board.by_price(state.players[seat].estate.in_full_groups));
     let wanted = |deed: usize| {
         u32::from(board.deeds[deed].top_level().saturating_sub(state.titles[deed].level + 1))
     };
-    *HOARD * f64::from(streets.map(wanted).sum::<u32>()) > f64::from(state.houses)
+    streets.map(wanted).sum::<u32>() > state.houses
 }
 
 /// Raises `amount` from the spare deeds that earn least.
 fn mortgages(view: &View, mut amount: Money) -> impl Iterator<Item = Development> {
     let mut deeds: Vec<usize> = spare_deeds(view).filter(|_| amount > 0).collect();
-    deeds.sort_by(|&one, &other| rent_per_mortgage(view, one).total_cmp(&rent_per_mortgage(view, other)));
+    deeds.sort_by(|&one, &other| {
+        rent_per_mortgage(view, one).total_cmp(&rent_per_mortgage(view, other))
+    });
     deeds.into_iter().map(|deed| &view.board().deeds[deed]).map_while(move |deed| {
         let is_needed = amount > 0;
         amount -= deed.mortgage();
@@ -223,13 +218,16 @@ fn mortgages(view: &View, mut amount: Money) -> impl Iterator<Item = Development
 /// Lifts mortgages outside the full groups, best first, unless the cash is being saved for building.
 fn lifts(view: &View, funds: &Funds) -> Vec<Development> {
     let (board, estate) = (view.board(), view.estate());
-    let may_build = |group: u8| view.state.level_to_build_on(board, view.me(), group.into()).is_some();
+    let may_build =
+        |group: u8| view.state.level_to_build_on(board, view.me(), group.into()).is_some();
     if estate.full_groups.into_iter().any(may_build) && !starves_rivals(view) {
         return Vec::new();
     }
     let mut deeds: Vec<usize> = board.by_price(estate.mortgages - estate.in_full_groups).collect();
-    deeds.sort_by(|&one, &other| rent_per_mortgage(view, other).total_cmp(&rent_per_mortgage(view, one)));
-    let mut spare = funds.cash - (*CASH_AFTER_LIFTING * view.odds().unit) as Money;
+    deeds.sort_by(|&one, &other| {
+        rent_per_mortgage(view, other).total_cmp(&rent_per_mortgage(view, one))
+    });
+    let mut spare = funds.cash - (CASH_AFTER_LIFTING * view.odds().unit) as Money;
     let lift = |deed: usize| {
         let deed = &board.deeds[deed];
         spare -= deed.mortgage() + deed.interest();

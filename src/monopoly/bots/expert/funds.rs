@@ -39,7 +39,8 @@ impl Funds {
     /// What the next turn's rents are expected to cost beyond themselves, after this much has been
     /// spent: interest while there is credit, and then buildings sold at half their cost.
     pub fn risk_after(&self, spending: Money) -> f64 {
-        let (cash, total) = ((self.cash - spending).max(0) as f64, (self.total() - spending) as f64);
+        let (cash, total) =
+            ((self.cash - spending).max(0) as f64, (self.total() - spending) as f64);
         let loss = |amount: f64| INTEREST * (amount - cash).max(0.0) + (amount - total).max(0.0);
         self.bills.iter().map(|&(chance, amount)| chance * loss(amount)).sum()
     }
@@ -85,6 +86,7 @@ pub(super) fn cheapest_liquidation(view: &View) -> Option<Liquidation> {
         Some((loss / refund, Liquidation::SellBuilding(deed.square)))
     };
     let by_loss = |one: &(f64, _), other: &(f64, _)| one.0.total_cmp(&other.0);
-    let in_groups = || board.by_price(view.estate().in_full_groups).filter_map(in_group).min_by(by_loss);
+    let in_groups =
+        || board.by_price(view.estate().in_full_groups).filter_map(in_group).min_by(by_loss);
     spare_deeds(view).map(mortgage).min_by(by_loss).or_else(in_groups).map(|(_, choice)| choice)
 }

@@ -6,9 +6,6 @@ use super::funds::Funds;
 use super::outlook::Outlook;
 use crate::monopoly::bots::{JailChoice, View};
 
-tunable!(JAIL_RENT = 1.0);
-tunable!(JAIL_DEEDS = 1.0);
-
 /// What staying is expected to gain over leaving now, by cause. A loss is negative.
 pub(crate) struct Stay {
     pub rent_avoided: f64,
@@ -31,12 +28,12 @@ pub(crate) fn weigh(view: &View, opponents: &Opponents) -> Stay {
         match view.state.owner(deed) {
             None if price <= funds.total() => {
                 let bargain = now.after(&[(deed, me)]).project(&[(me, -price)]).lead(me) - lead;
-                deeds_missed += *JAIL_DEEDS * landings.count * bargain.max(0.0);
+                deeds_missed += landings.count * bargain.max(0.0);
             }
             Some(_) if rent == 0 => {}
             Some(owner) if owner == me => own_rent += rivals * odds.long_run[deed].rent(rent),
             // Rent also makes one of the rivals richer.
-            Some(_) => rent_avoided -= *JAIL_RENT * (1.0 + 1.0 / rivals) * landings.rent(rent),
+            Some(_) => rent_avoided -= (1.0 + 1.0 / rivals) * landings.rent(rent),
             None => {}
         }
     }

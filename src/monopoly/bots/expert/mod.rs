@@ -3,14 +3,6 @@
 //! They share the chain's `odds`, the `outlook` that values a position, and the `funds` that say
 //! what being short of cash costs. A part that is switched off plays as `cautious` does.
 
-macro_rules! tunable {
-    ($(#[$doc:meta])* $name:ident = $value:expr) => {
-        static $name: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| {
-            std::env::var(stringify!($name)).map_or($value, |text| text.parse().unwrap())
-        });
-    };
-}
-
 pub(crate) mod building;
 pub(crate) mod buying;
 mod funds;
@@ -55,7 +47,8 @@ impl Parts {
     pub fn read(reader: &mut Reader, plays: bool) -> Option<Self> {
         let mut switch = |key| {
             if !plays && reader.is_given(key) {
-                reader.warn(format!("`{key}` has no effect without an `expert` in `table.players`"));
+                reader
+                    .warn(format!("`{key}` has no effect without an `expert` in `table.players`"));
             }
             reader.switch(key, true)
         };
@@ -144,7 +137,7 @@ impl Bot for Expert {
             return self.stand_in.bid_limit(view, deed);
         }
         let decliner = self.decliner.take().unwrap_or(view.me());
-        buying::appraise(view, &self.opponents, view.number(deed), decliner).limit
+        buying::appraise(view, &self.opponents, view.number(deed), decliner).bid
     }
 
     fn borrows_to_buy(&self) -> bool {

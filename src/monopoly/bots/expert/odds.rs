@@ -58,7 +58,11 @@ impl Odds {
         Self {
             income: throws * chain.states().iter().zip(&shares).map(income_from).sum::<f64>(),
             unit: (prices as f64 / board.deeds.len() as f64).max(1.0),
-            rent_curves: board.groups.iter().map(|each| rent_curve(board, each, &long_run)).collect(),
+            rent_curves: board
+                .groups
+                .iter()
+                .map(|each| rent_curve(board, each, &long_run))
+                .collect(),
             stays: stays(movement, rules, &staying, &turns),
             next_turns: turns.into_iter().map(|turn| turn.landings).collect(),
             squares: board.spaces.len(),

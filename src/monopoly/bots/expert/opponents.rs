@@ -93,21 +93,30 @@ impl Opponents {
         let beliefs = &mut self.0[seat];
         update(&mut beliefs.habits, limits(view, seat, view.price(deed)).map(likelihood));
         let by_reserve = beliefs.habits.chunks(KEENNESS.len()).zip(RESERVES);
-        beliefs.reserve = by_reserve.map(|(habits, reserve)| reserve * habits.iter().sum::<f64>()).sum();
+        beliefs.reserve =
+            by_reserve.map(|(habits, reserve)| reserve * habits.iter().sum::<f64>()).sum();
     }
 
     fn learn_standard(&mut self, view: &View, seat: usize, trade: &Trade, agreed: bool) {
         let now = Outlook::among_traders(view, self);
         let payments = [(seat, -trade.pay), (trade.partner, trade.pay)];
-        let gain = now.after_trade(seat, trade).project(&payments).lead(seat) - now.project(&[]).lead(seat);
+        let gain = now.after_trade(seat, trade).project(&payments).lead(seat)
+            - now.project(&[]).lead(seat);
         let verdicts = self.verdicts(view, seat, trade, gain);
         let likelihood = |verdict| if verdict == agreed { 1.0 - WHIM } else { WHIM };
         update(&mut self.0[seat].standards, verdicts.into_iter().map(likelihood));
     }
 
     /// By standard, whether the player would make this trade, which adds `gain` to its lead.
-    fn verdicts(&self, view: &View, seat: usize, trade: &Trade, gain: f64) -> [bool; STANDARDS.len()] {
-        let is_even = trade.pay <= list_balance(view, trade) && trade.pay <= self.spare_cash(view, seat, &trade.take);
+    fn verdicts(
+        &self,
+        view: &View,
+        seat: usize,
+        trade: &Trade,
+        gain: f64,
+    ) -> [bool; STANDARDS.len()] {
+        let is_even = trade.pay <= list_balance(view, trade)
+            && trade.pay <= self.spare_cash(view, seat, &trade.take);
         let gains_a_group = || {
             let others = groups_completed(view, trade.partner, &trade.give, &trade.take);
             groups_completed(view, seat, &trade.take, &trade.give) >= others.max(1)
@@ -153,7 +162,8 @@ impl Opponents {
 
     /// What a player would part with, in a trade that brings it these deeds.
     pub(super) fn spare_cash(&self, view: &View, seat: usize, deeds: &[Square]) -> Money {
-        let fees = view.state.transfer_fees(view.board(), deeds.iter().map(|&deed| view.number(deed)));
+        let fees =
+            view.state.transfer_fees(view.board(), deeds.iter().map(|&deed| view.number(deed)));
         view.cash(seat) - fees - self.reserve(view, seat).max(0.0) as Money
     }
 

@@ -66,7 +66,8 @@ impl Table {
     }
 
     fn limit_for(&self, square: u8) -> Money {
-        Expert::new().bid_limit(&self.view(), Square(square))
+        let view = self.view();
+        buying::appraise(&view, &Opponents::default(), view.number(Square(square)), 0).limit
     }
 }
 
@@ -120,14 +121,26 @@ fn brute_force(
     let mut best = rent - burden(cost);
     for deed in 0..table.board().deeds.len() {
         if let Some((next, means, price, rise)) = step(table, state, means, deed) {
-            best = best.max(brute_force(table, &next, means, (cost + price, rent + rise), burden, seen));
+            best = best.max(brute_force(
+                table,
+                &next,
+                means,
+                (cost + price, rent + rise),
+                burden,
+                seen,
+            ));
         }
     }
     best
 }
 
 /// Lifts the deed's mortgage or builds on it, if allowed: what is left, the cost and the rent added.
-fn step(table: &Table, state: &State, means: Needs, number: usize) -> Option<(State, Needs, Money, f64)> {
+fn step(
+    table: &Table,
+    state: &State,
+    means: Needs,
+    number: usize,
+) -> Option<(State, Needs, Money, f64)> {
     let board = table.board();
     let (deed, title) = (&board.deeds[number], state.titles[number]);
     (title.mortgaged || state.may_build(board, 0, number)).then_some(())?;
@@ -142,7 +155,8 @@ fn step(table: &Table, state: &State, means: Needs, number: usize) -> Option<(St
         deed.house_cost
     };
     left.cost -= price;
-    let rise = f64::from(next.tolls[number].rent - state.tolls[number].rent) * visits(&table.view(), number);
+    let rise = f64::from(next.tolls[number].rent - state.tolls[number].rent)
+        * visits(&table.view(), number);
     (left.cost >= 0).then_some((next, left, price, rise))
 }
 

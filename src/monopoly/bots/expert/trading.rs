@@ -8,27 +8,18 @@ use super::outlook::Outlook;
 use crate::monopoly::board::{Money, Square};
 use crate::monopoly::bots::{Trade, View};
 
-tunable!(
-    /// In units: a smaller gain is within the error of the valuation.
-    LEAST_GAIN = 0.5
-);
-tunable!(
-    /// An offer with less chance than this is not worth working out.
-    LEAST_CHANCE = 0.08
-);
-tunable!(
-    /// An offer is refused if a counter-offer is expected to gain this many times as much.
-    HOLD_OUT = 1.5
-);
-tunable!(
-    /// What a coin that the expert lacks counts against a swap, while deeds are found to replace it.
-    SHORTFALL_WEIGHT = 5.0
-);
-tunable!(
-    /// In units: other deeds will not make up for a loss as large as this.
-    HOPELESS = 3.0
-);
-tunable!(PASSES = 2.0);
+/// In units: a smaller gain is within the error of the valuation.
+const LEAST_GAIN: f64 = 0.5;
+/// An offer with less chance than this is not worth working out.
+const LEAST_CHANCE: f64 = 0.08;
+/// An offer is refused if a counter-offer is expected to gain this many times as much.
+const HOLD_OUT: f64 = 1.5;
+/// What a coin that the expert lacks counts against a swap, while deeds are found to replace it.
+const SHORTFALL_WEIGHT: f64 = 5.0;
+/// In units: other deeds will not make up for a loss as large as this.
+const HOPELESS: f64 = 1.0;
+/// How many times each other deed is tried in, or out of, the best swap.
+const PASSES: usize = 2;
 /// The pauses between searches double, up to 2 to this power, until a deed changes hands.
 const MOST_DOUBLINGS: u32 = 8;
 /// This many offers in a row are made without a pause.
@@ -68,14 +59,16 @@ impl Negotiator {
             self.turns_to_wait -= 1;
             return None;
         }
-        let Some(offer) = Market::new(view, opponents, &self.refused).best_offer(view.rivals()) else {
+        let Some(offer) = Market::new(view, opponents, &self.refused).best_offer(view.rivals())
+        else {
             self.idle_searches += 1;
             self.turns_to_wait = 1 << self.idle_searches.min(MOST_DOUBLINGS);
             self.refused.clear();
             return None;
         };
         self.offers += 1;
-        self.turns_to_wait = (1 << self.offers.saturating_sub(EAGER_OFFERS).min(MOST_DOUBLINGS)) - 1;
+        self.turns_to_wait =
+            (1 << self.offers.saturating_sub(EAGER_OFFERS).min(MOST_DOUBLINGS)) - 1;
         // If it is accepted, deeds change hands and this is forgotten.
         self.refused.push(offer.trade.clone());
         Some(offer.trade)
@@ -84,10 +77,11 @@ impl Negotiator {
     pub fn accepts(&mut self, view: &View, opponents: &Opponents, trade: &Trade) -> bool {
         self.catch_up(view);
         let market = Market::new(view, opponents, &self.refused);
-        let [gain, _] = market.gains(&market.now.after_trade(view.me(), trade), trade.partner, trade.pay);
+        let [gain, _] =
+            market.gains(&market.now.after_trade(view.me(), trade), trade.partner, trade.pay);
         let is_outdone = || {
             let counter = market.best_offer([trade.partner].into_iter());
-            counter.is_some_and(|counter| counter.merit > *HOLD_OUT * gain)
+            counter.is_some_and(|counter| counter.merit > HOLD_OUT * gain)
         };
         gain > 0.0 && (self.turns_to_wait > 0 || !is_outdone())
     }
@@ -129,14 +123,15 @@ impl<'a> Market<'a> {
         let swaps = partners.flat_map(|partner| self.swaps(partner));
         let mut best = swaps.filter_map(|swap| self.offer(swap)).max_by(by_merit)?;
         let (view, partner) = (self.view, best.trade.partner);
-        if best.gains[0] < -*HOPELESS * view.odds().unit {
+        if best.gains[0] < -HOPELESS * view.odds().unit {
             return None;
         }
-        for _ in 0..*PASSES as usize {
+        for _ in 0..PASSES {
             let before = best.merit;
             for deed in self.tradable(view.me()).chain(self.tradable(partner)) {
                 let mut swap = best.trade.clone();
-                let side = if view.owner(deed) == Some(partner) { &mut swap.take } else { &mut swap.give };
+                let side =
+                    if view.owner(deed) == Some(partner) { &mut swap.take } else { &mut swap.give };
                 if side.extract_if(.., |each| *each == deed).count() == 0 {
                     side.push(deed);
                     side.sort();
@@ -149,7 +144,7 @@ impl<'a> Market<'a> {
                 break;
             }
         }
-        let is_worthwhile = best.merit > 0.0 && best.gains[0] > *LEAST_GAIN * view.odds().unit;
+        let is_worthwhile = best.merit > 0.0 && best.gains[0] > LEAST_GAIN * view.odds().unit;
         (is_worthwhile && best.trade.pay <= self.most_to_pay(&best.trade)).then_some(best)
     }
 
@@ -161,7 +156,7 @@ impl<'a> Market<'a> {
     /// Of the sold groups that the two have shares in, one goes to either side, or one to each.
     fn swaps(&self, partner: usize) -> Vec<Trade> {
         let (view, board, me) = (self.view, self.view.board(), self.view.me());
-        if 1.0 - self.opponents.belief(view, partner, Standard::NoTrade) < *LEAST_CHANCE {
+        if 1.0 - self.opponents.belief(view, partner, Standard::NoTrade) < LEAST_CHANCE {
             return Vec::new();
         }
         let is_shared = |&group: &usize| {
@@ -169,13 +164,15 @@ impl<'a> Market<'a> {
             [me, partner].iter().all(|&seat| view.state.groups[group].owned[seat] > 0)
                 && board.groups[group].deeds.iter().all(is_sold)
         };
-        let groups: Vec<_> = (0..board.groups.len()).filter(is_shared).map(Some).chain([None]).collect();
+        let groups: Vec<_> =
+            (0..board.groups.len()).filter(is_shared).map(Some).chain([None]).collect();
         let share = |group: Option<usize>, seat: usize| {
             let deeds = group.iter().flat_map(|&group| &board.groups[group].deeds);
             let owned = deeds.filter(|&&deed| view.state.owner(deed) == Some(seat));
             owned.map(|&deed| board.deeds[deed].square).collect()
         };
-        let pairs = groups.iter().flat_map(|&given| groups.iter().map(move |&taken| (given, taken)));
+        let pairs =
+            groups.iter().flat_map(|&given| groups.iter().map(move |&taken| (given, taken)));
         pairs
             .filter(|(given, taken)| given != taken)
             .map(|(given, taken)| Trade::new(partner, share(given, me), share(taken, partner), 0))
@@ -196,8 +193,9 @@ impl<'a> Market<'a> {
         let least = -opponents.spare_cash(view, partner, &swap.give);
         let list_price = list_balance(view, &swap).max(least);
         let mut theirs = Trade::new(view.me(), swap.take, swap.give, -list_price);
-        let tries_list = !self.fair_only && opponents.acceptance(view, partner, &theirs, 0.0) >= *LEAST_CHANCE;
-        let tries_fair = opponents.belief(view, partner, Standard::Position) >= *LEAST_CHANCE;
+        let tries_list =
+            !self.fair_only && opponents.acceptance(view, partner, &theirs, 0.0) >= LEAST_CHANCE;
+        let tries_fair = opponents.belief(view, partner, Standard::Position) >= LEAST_CHANCE;
         if !tries_list && !tries_fair {
             return None;
         }
@@ -210,8 +208,12 @@ impl<'a> Market<'a> {
         ];
         let rated = prices.into_iter().flatten().map(|(pay, gains)| {
             theirs.pay = -pay;
-            let gain = gains[0] - *SHORTFALL_WEIGHT * (pay - most).max(0) as f64;
-            let chance = if self.fair_only { 1.0 } else { opponents.acceptance(view, partner, &theirs, gains[1]) };
+            let gain = gains[0] - SHORTFALL_WEIGHT * (pay - most).max(0) as f64;
+            let chance = if self.fair_only {
+                1.0
+            } else {
+                opponents.acceptance(view, partner, &theirs, gains[1])
+            };
             (if gain > 0.0 { chance * gain } else { gain }, pay, gains)
         });
         let (merit, pay, gains) = rated.max_by(|one, other| one.0.total_cmp(&other.0))?;
@@ -232,7 +234,8 @@ pub(super) fn fair_price(
     step: Money,
     gains_at: impl Fn(Money) -> [f64; 2],
 ) -> Option<(Money, [f64; 2])> {
-    let clamp = |price: Money| (!prices.is_empty()).then(|| price.clamp(*prices.start(), *prices.end()));
+    let clamp =
+        |price: Money| (!prices.is_empty()).then(|| price.clamp(*prices.start(), *prices.end()));
     let (mut price, mut best) = (clamp(guess)?, None::<(Money, [f64; 2])>);
     for steps_left in (0..=NEWTON_STEPS).rev() {
         let gains @ [own, other] = gains_at(price);

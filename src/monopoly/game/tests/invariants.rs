@@ -14,9 +14,9 @@ use crate::monopoly::bots::expert::{EXPERT, Expertise, Parts};
 use crate::monopoly::bots::{NamedBot, built_in_bots};
 use crate::monopoly::chain::Chain;
 use crate::monopoly::dice::Cup;
-use crate::monopoly::movement::JailPolicy;
 use crate::monopoly::game::state::Toll;
 use crate::monopoly::game::{Ending, Estate, Party, SeededLuck};
+use crate::monopoly::movement::JailPolicy;
 use crate::monopoly::testing::{any_board, any_movement_rules};
 use crate::testing::seeded_cases;
 
@@ -240,13 +240,17 @@ impl Case {
         let bots: Vec<_> = bots.iter().map(|&bot| built_in_bots().nth(bot)).collect();
         let is_expert = |bot: &NamedBot| bot.name == EXPERT.name;
         // A config is refused if it seats an expert where the chain has no one long run.
-        if bots.iter().flatten().any(is_expert) && Chain::new(movement, policy).recurrence(Square::GO).is_ok() {
-            setting.expertise = Some(Expertise::new(Parts::ALL, movement, rules, policy, Square::GO));
+        if bots.iter().flatten().any(is_expert)
+            && Chain::new(movement, policy).recurrence(Square::GO).is_ok()
+        {
+            setting.expertise =
+                Some(Expertise::new(Parts::ALL, movement, rules, policy, Square::GO));
         }
         let (block, cup) = (Block::new(*seed, 0, Backend::SCALAR), Cup::new(rules.movement.dice));
         let bot = |(&bot, seat): (&Option<NamedBot>, u32)| {
             let wild = || Box::new(Wild(block.generator(100 + seat))) as _;
-            bot.filter(|bot| !is_expert(bot) || setting.expertise.is_some()).map_or_else(wild, |bot| (bot.make)())
+            bot.filter(|bot| !is_expert(bot) || setting.expertise.is_some())
+                .map_or_else(wild, |bot| (bot.make)())
         };
         let bots = bots.iter().zip(0..).map(bot).collect();
         let mut game = Game::new(&setting, start, bots, SeededLuck::new(&cup, &block, 0), observer);

@@ -46,7 +46,9 @@ impl<B: Bots> Settings for AdviceSettings<B> {
         let for_sale = |value: &Value| {
             let deed = board.find_deed(value)?;
             match games.position.as_ref().and_then(|state| state.owner(deed)) {
-                Some(owner) => Err(Complaint::new(format!("names a deed that player {owner} owns"))),
+                Some(owner) => {
+                    Err(Complaint::new(format!("names a deed that player {owner} owns")))
+                }
                 None => Ok(deed),
             }
         };
@@ -168,7 +170,8 @@ impl<B: Bots> Study for Advice<B> {
         let unscripted = play(&Script::default());
         let mut tally = vec![count(&unscripted, &unscripted, None)];
         for question in questions {
-            let played: Vec<_> = question.alternatives.iter().map(|each| play(&each.script)).collect();
+            let played: Vec<_> =
+                question.alternatives.iter().map(|each| play(&each.script)).collect();
             tally.extend(played.iter().map(|winners| count(winners, &played[0], question.partner)));
         }
         AdviceTally(tally)
@@ -192,7 +195,9 @@ impl<B: Bots> Study for Advice<B> {
     }
 
     fn close_up(variant: &Findings<Self>, only: bool) -> Option<String> {
-        only.then(|| results::text(&Consultation::new(variant.settings, variant.analysis), variant.tally))
+        only.then(|| {
+            results::text(&Consultation::new(variant.settings, variant.analysis), variant.tally)
+        })
     }
 
     fn notes(_: &AdviceSettings<B>) -> Vec<&'static str> {

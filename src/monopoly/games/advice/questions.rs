@@ -66,8 +66,9 @@ impl Adviser<'_> {
     }
 
     fn purchase(&self, deed: usize) -> Vec<Question> {
-        let (name, price) = (self.board.name(self.board.deeds[deed].square), self.board.deeds[deed].price);
-        let buying::Appraisal { limit, rival_bid, buys } =
+        let (name, price) =
+            (self.board.name(self.board.deeds[deed].square), self.board.deeds[deed].price);
+        let buying::Appraisal { limit, bid: highest, rival_bid, buys } =
             buying::appraise(&self.view, &Opponents::default(), deed, self.view.me());
         let has_auctions = self.table.setting.rules.auctions;
         let means = self.table.start.raisable(self.board, self.view.me());
@@ -78,8 +79,13 @@ impl Adviser<'_> {
             reason += &format!(" At auction, rivals should bid about {rival_bid}.");
         }
         // A player who cannot pay is not asked, and must not keep the answer for another deed.
-        let answer = |buys| Script { for_sale: Some(deed), buys: (means >= price).then_some(buys), ..Script::default() };
-        let mut buy = Question::new("buy", reason).or(format!("decline {name}"), None, answer(false));
+        let answer = |buys| Script {
+            for_sale: Some(deed),
+            buys: (means >= price).then_some(buys),
+            ..Script::default()
+        };
+        let mut buy =
+            Question::new("buy", reason).or(format!("decline {name}"), None, answer(false));
         if means >= price {
             buy = buy.or(format!("buy {name}"), Some(price), answer(true)).advising(buys.into());
         }
@@ -91,15 +97,25 @@ impl Adviser<'_> {
             0 => question.or("do not bid", Some(0), bid(0)),
             limit => question.or(format!("bid up to {limit}"), Some(limit), bid(limit)),
         };
-        let reason = format!("Above {limit}, it is better to let a rival have {name}.");
-        vec![buy, [limit, 2 * limit, price, 0].into_iter().fold(Question::new("bid", reason), bidding)]
+        let mut reason = format!("Above {limit}, it is better to let a rival have {name}.");
+        if highest > limit {
+            reason += &format!(" Bidding on to {highest} should only make that rival pay more.");
+        }
+        vec![
+            buy,
+            [highest, 2 * highest, price, 0]
+                .into_iter()
+                .fold(Question::new("bid", reason), bidding),
+        ]
     }
 
     fn trade(&self) -> Question {
         if !self.table.setting.rules.trading {
             return Question::new("trade", "The rules forbid trading.");
         }
-        let Some(trading::Offer { trade, gains: [own, other], .. }) = trading::best_fair_trade(&self.view) else {
+        let Some(trading::Offer { trade, gains: [own, other], .. }) =
+            trading::best_fair_trade(&self.view)
+        else {
             return Question::new("trade", "No swap was found from which both sides gain enough.");
         };
         let (partner, pay) = (trade.partner, trade.pay);
@@ -120,9 +136,13 @@ impl Adviser<'_> {
     }
 
     fn building(&self) -> Question {
-        let (plan, all_out) = (building::plan(&self.view), building::plan_without_caution(&self.view));
+        let (plan, all_out) =
+            (building::plan(&self.view), building::plan_without_caution(&self.view));
         if plan.steps.is_empty() && all_out.steps.is_empty() {
-            return Question::new("build", "There is nothing that can be built or is worth lifting.");
+            return Question::new(
+                "build",
+                "There is nothing that can be built or is worth lifting.",
+            );
         }
         let reason = match plan.cost {
             0 => "No building adds enough rent for the risk of being short of cash.".to_owned(),
@@ -132,10 +152,16 @@ impl Adviser<'_> {
         };
         let add = |question: Question, plan: building::Plan| {
             let action = self.describe(&plan.steps);
-            let script = Script { proposal: Some(None), developments: Some(plan.steps), ..Script::default() };
+            let script = Script {
+                proposal: Some(None),
+                developments: Some(plan.steps),
+                ..Script::default()
+            };
             question.or(action, Some(plan.cost), script)
         };
-        [plan, all_out, building::Plan::default()].into_iter().fold(Question::new("build", reason), add)
+        [plan, all_out, building::Plan::default()]
+            .into_iter()
+            .fold(Question::new("build", reason), add)
     }
 
     fn describe(&self, steps: &[Development]) -> String {

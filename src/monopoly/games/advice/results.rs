@@ -65,7 +65,8 @@ pub(super) fn text(consultation: &Consultation, tally: &AdviceTally) -> String {
     let mut text = format!("Advice for player {}\n", consultation.table.start.turn);
     let mut write = |margin: &str, line: &str| {
         let indent = " ".repeat(margin.chars().count());
-        let options = textwrap::Options::new(WIDTH).initial_indent(margin).subsequent_indent(&indent);
+        let options =
+            textwrap::Options::new(WIDTH).initial_indent(margin).subsequent_indent(&indent);
         text += &(textwrap::fill(line, options) + "\n");
     };
     for (question, outcomes) in outcomes(&consultation.questions, tally) {
@@ -82,7 +83,11 @@ pub(super) fn text(consultation: &Consultation, tally: &AdviceTally) -> String {
             let mut line = outcome.alternative.action.clone();
             for (whose, diff) in [("", outcome.diff), ("partner ", outcome.partner_diff)] {
                 line.extend(diff.map(|diff| {
-                    format!(" ({whose}{:+.1} ± {:.1})", 100.0 * diff.value, 100.0 * diff.standard_error)
+                    format!(
+                        " ({whose}{:+.1} ± {:.1})",
+                        100.0 * diff.value,
+                        100.0 * diff.standard_error
+                    )
                 }));
             }
             let (value, error) = (100.0 * chance.value, 100.0 * chance.standard_error);
