@@ -24,7 +24,7 @@ FREEBJ_MODES = {
 }
 
 BENCHMARK = "configs/bj_benchmark.toml"
-REDUCED = "simulation.variance_reduction=true"
+REDUCED = ["simulation.variance_reduction=true", "simulation.rounds=5e8"]
 HI_LO = ["study=counting", "betting.ramp={1=2,2=4,3=8,4=12}"]
 INDICES = [*HI_LO, "counting.indices=illustrious18"]
 
@@ -45,10 +45,10 @@ CASES = {
     },
     "one thread": Case(BENCHMARK),
     "two threads": Case(BENCHMARK, flags=("--threads=2",)),
-    "luck removed": Case(BENCHMARK, [REDUCED, "simulation.rounds=5e8"]),
-    "Hi-Lo, luck removed": Case(BENCHMARK, [*HI_LO, REDUCED], peer="freebj Hi-Lo"),
+    "luck removed": Case(BENCHMARK, REDUCED),
+    "Hi-Lo, luck removed": Case(BENCHMARK, [*HI_LO, *REDUCED], peer="freebj Hi-Lo"),
     "indices": Case(BENCHMARK, INDICES, peer="freebj Hi-Lo, indices"),
-    "indices, luck removed": Case(BENCHMARK, [*INDICES, REDUCED], peer="freebj Hi-Lo, indices"),
+    "indices, luck removed": Case(BENCHMARK, [*INDICES, *REDUCED], peer="freebj Hi-Lo, indices"),
     "cities walk": Case("benches/cities_walk.toml", ["simulation.turns=3e8"], unit="turns"),
     "four traders": Case("benches/four_traders.toml", ["simulation.games=1e5"], unit="turns"),
 }

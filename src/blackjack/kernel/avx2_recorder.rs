@@ -173,9 +173,10 @@ fn step_with_luck<const DEPLETE: bool>(
     let (weight, later_rounds) =
         (_mm256_set1_epi16(draw.weight), cpu.load(&draw.later_rounds.0, 0));
     // The inner loop is unrolled.
-    for index in (0..LANES / 8).map(|group| 8 * group) {
-        for index in index..index + 8 {
-            let (lane, word) = (&mut lanes[index], usize::from(words.0[index]));
+    for (group, lanes) in lanes.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        for (place, lane) in lanes.iter_mut().enumerate() {
+            let index = 8 * group + place;
+            let word = usize::from(words.0[index]);
             // SAFETY: `word` is four times a rank, and the offset is at most that of the last line.
             // What follows a line's worths is read with them, and meets a surprise of zero.
             let (drawn, weighted, worths) = unsafe {

@@ -7,7 +7,7 @@ use super::automaton::{Automaton, SplitHands, Transition, event};
 use super::control::{Control, Draw, ONE_RANK, RankRow, WIDTH, luck, worths_to_split};
 use super::{Round, Simulator};
 use crate::blackjack::card::RANKS;
-use crate::blackjack::count::{Count, Counter};
+use crate::blackjack::count::{Conversion, Count};
 use crate::blackjack::payoff_code::PayoffCode;
 use crate::blackjack::shoe::Shuffle;
 use crate::engine::{LANES, Portable, Row};
@@ -129,17 +129,23 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
         }
         self.lanes.events(&self.last, &mut self.events);
         self.dealt += 1;
-        let unseen = self.pack_size + dealing.burn_cards as usize;
-        let counter = counter.as_ref().map(|counter| (counter, unseen - self.dealt));
-        if let Some((counter, unseen)) = counter {
-            self.lanes.add_tags(&self.tags, cards, &mut self.running_counts);
-            self.resolve_forks(counter, unseen);
-        }
+        let mut ending = self.lanes.lanes_with(&self.events, event::ENDS_ROUND, event::ENDS_ROUND);
+        let mut split = self.lanes.lanes_with(&self.events, event::SPLIT, event::SPLIT);
+        let conversion = counter.as_ref().map(
+            #[inline(always)]
+            |counter| {
+                let unseen = self.pack_size + dealing.burn_cards as usize - self.dealt;
+                let conversions = [*counter.conversion(unseen), *counter.conversion(unseen + 1)];
+                self.lanes.add_tags(&self.tags, cards, &mut self.running_counts);
+                for lane in each_lane(self.lanes.lanes_with(&self.events, u8::MAX, event::FORK)) {
+                    let event = self.take_fork(lane, &conversions);
+                    ending |= u64::from(event & event::ENDS_ROUND != 0) << lane;
+                    split |= u64::from(event & event::SPLIT != 0) << lane;
+                }
+                conversions[0]
+            },
+        );
 
-        let conversion = counter.map(|(counter, unseen)| *counter.conversion(unseen));
-        let kind = event::ENDS_ROUND | event::SPLIT;
-        let unsplit = self.playing & self.lanes.lanes_with(&self.events, kind, event::ENDS_ROUND);
-        let split = self.playing & self.lanes.lanes_with(&self.events, event::SPLIT, event::SPLIT);
         let mut end_round = {
             #[inline(always)]
             |lane: usize, payoff: PayoffCode| {
@@ -150,19 +156,16 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
                 }
             }
         };
-        let mut ended = unsplit;
-        for lane in each_lane(unsplit) {
+        for lane in each_lane(self.playing & ending & !split) {
             end_round(lane, PayoffCode(self.events.0[lane] % PayoffCode::UNSPLIT as u8));
         }
-        for lane in each_lane(split) {
-            if let Some(payoff) =
-                self.split_hands[lane].settle(automaton.settlement(self.events.0[lane]))
-            {
+        for lane in each_lane(self.playing & split) {
+            let settlement = automaton.settlement(self.events.0[lane]);
+            if let Some(payoff) = self.split_hands[lane].settle(settlement) {
                 end_round(lane, PayoffCode::new(payoff));
-                ended |= 1 << lane;
             }
         }
-        self.retire(ended);
+        self.retire(self.playing & ending);
     }
 
     #[inline(always)]
@@ -198,18 +201,17 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
         }
     }
 
+    /// Returns the event of the branch. The conversions are without and with a hole card unseen.
     #[inline(always)]
-    fn resolve_forks(&mut self, counter: &Counter, unseen: usize) {
-        let conversions = [*counter.conversion(unseen), *counter.conversion(unseen + 1)];
-        for lane in each_lane(self.lanes.lanes_with(&self.events, u8::MAX, event::FORK)) {
-            let running = self.running_counts.0[lane] as i16;
-            let next = self.simulator.automaton.resolve(Transition(self.last.0[lane]), |fork| {
-                let hole_card = usize::from(fork.hole_card) % WIDTH;
-                conversions[usize::from(hole_card < RANKS)]
-                    .count(running - i16::from(self.tags[hole_card]))
-            });
-            (self.last.0[lane], self.events.0[lane]) = (next.0, next.event());
-        }
+    fn take_fork(&mut self, lane: usize, conversions: &[Conversion; 2]) -> u8 {
+        let running = self.running_counts.0[lane] as i16;
+        let next = self.simulator.automaton.resolve(Transition(self.last.0[lane]), |fork| {
+            let hole_card = usize::from(fork.hole_card) % WIDTH;
+            conversions[usize::from(hole_card < RANKS)]
+                .count(running - i16::from(self.tags[hole_card]))
+        });
+        (self.last.0[lane], self.events.0[lane]) = (next.0, next.event());
+        next.event()
     }
 
     #[inline(always)]
