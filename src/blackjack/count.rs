@@ -120,47 +120,45 @@ impl System {
     }
 }
 
-/// Turns a running count into a count, for one number of unseen cards, without dividing.
-#[derive(Clone, Copy, Debug)]
+/// Turns a running count into a count, for one number of unseen cards.
+#[derive(Clone)]
 pub(crate) struct Conversion {
-    factor: i64,
-    /// For a running count from zero up, and for one below zero.
-    addends: [i64; 2],
+    fraction: (i64, i64),
+    rounding: Rounding,
+    /// The usual running counts are looked up, which is far faster than dividing.
+    from_minus_128: [Count; 256],
 }
 
 impl Conversion {
-    /// Enough that the error in `factor` never moves a quotient past the next whole number.
-    const FRACTION_BITS: u32 = 41;
-
     fn new(system: &System, unseen: u32) -> Self {
-        let (numerator, denominator) = system.fraction(unseen);
-        let scaled = |halves: i64| {
-            let twice = i128::from(halves) << Self::FRACTION_BITS;
-            ((twice + i128::from(denominator)) / i128::from(2 * denominator)) as i64
+        let mut conversion = Self {
+            fraction: system.fraction(unseen),
+            rounding: system.rounding,
+            from_minus_128: [0; 256],
         };
-        let offsets = match system.rounding {
-            Rounding::Floor => [0, 0],
-            Rounding::Truncate => [0, denominator - 1],
-            Rounding::Nearest => [denominator / 2; 2],
+        conversion.from_minus_128 =
+            std::array::from_fn(|place| conversion.divide(place as i16 - 128));
+        conversion
+    }
+
+    #[cold]
+    fn divide(&self, running: i16) -> Count {
+        let (above, below) = (i64::from(running) * self.fraction.0, self.fraction.1);
+        let count = match self.rounding {
+            Rounding::Floor => above.div_euclid(below),
+            Rounding::Truncate => above / below,
+            Rounding::Nearest => (2 * above + below).div_euclid(2 * below),
         };
-        // Half a unit more keeps an exact quotient from falling just short.
-        Self {
-            factor: scaled(2 * numerator),
-            addends: offsets.map(|offset| scaled(2 * offset + 1)),
-        }
+        count.clamp((-HIGHEST_COUNT).into(), HIGHEST_COUNT.into()) as Count
     }
 
     #[inline(always)]
     pub fn count(&self, running: i16) -> Count {
-        let scaled = i64::from(running) * self.factor + self.addends[usize::from(running < 0)];
-        let count = scaled >> Self::FRACTION_BITS;
-        if count.unsigned_abs() <= HIGHEST_COUNT as u64 { count as Count } else { highest(count) }
+        match self.from_minus_128.get((i64::from(running) + 128) as usize) {
+            Some(&count) => count,
+            None => self.divide(running),
+        }
     }
-}
-
-#[cold]
-fn highest(count: i64) -> Count {
-    count.signum() as Count * HIGHEST_COUNT
 }
 
 /// A system, ready for one pack.
@@ -236,11 +234,8 @@ impl Tilt {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-    use proptest::sample::select;
-
     use super::*;
-    use crate::blackjack::testing::{HALVES, HI_LO, KO, seeded_cases, system};
+    use crate::blackjack::testing::{HALVES, HI_LO, KO, system};
 
     fn count(system: System, running: i16, unseen: u32) -> Count {
         Conversion::new(&system, unseen).count(running)
@@ -292,25 +287,10 @@ mod tests {
         assert_eq!(Tags::new([128.0; RANKS]), None);
     }
 
-    proptest! {
-        #![proptest_config(seeded_cases(20_000))]
-
-        #[test]
-        fn the_conversion_equals_exact_division(
-            running in prop_oneof![-300..300_i16, any::<i16>()],
-            unseen in prop_oneof![1..500_u32, 1..=20_801_u32],
-            steps_per_point in select(&[1_u8, 2, 3, 100]),
-            rounding in select(&[Rounding::Floor, Rounding::Truncate, Rounding::Nearest]),
-        ) {
-            let tags = Tags { steps_per_point, ..system(HI_LO).tags };
-            let (above, below) = (i64::from(running) * 52, i64::from(unseen) * i64::from(steps_per_point));
-            let exact = match rounding {
-                Rounding::Floor => above.div_euclid(below),
-                Rounding::Truncate => above / below,
-                Rounding::Nearest => (2 * above + below).div_euclid(2 * below),
-            };
-            let system = System { tags, rounding, deck_estimate: DeckEstimate::Exact };
-            prop_assert_eq!(i64::from(count(system, running, unseen)), exact.clamp(-120, 120));
-        }
+    #[test]
+    fn large_running_counts_are_divided_alike_and_held_to_the_range() {
+        let counts = [-30_000, -130, -129, -128, 127, 128, 130, 30_000]
+            .map(|running| count(system(HI_LO), running, 104));
+        assert_eq!(counts, [-120, -65, -65, -64, 63, 64, 65, 120]);
     }
 }

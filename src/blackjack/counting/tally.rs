@@ -46,10 +46,7 @@ impl BlockSums {
     #[inline(always)]
     pub fn add(&mut self, Round { count, payoff, luck }: Round) {
         let bits = usize::from(count as u8);
-        // Each addition waits for the last at this count, which a plain run is spared.
-        if luck != 0 {
-            self.luck[bits] += i64::from(luck);
-        }
+        self.luck[bits] += i64::from(luck);
         match self.by_payoff[bits].get_mut(usize::from(payoff.0)) {
             Some(rounds) => *rounds += 1,
             None => self.large.push((count, payoff)),

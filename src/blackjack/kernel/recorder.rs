@@ -135,7 +135,7 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
             #[inline(always)]
             |counter| {
                 let unseen = self.pack_size + dealing.burn_cards as usize - self.dealt;
-                let conversions = [*counter.conversion(unseen), *counter.conversion(unseen + 1)];
+                let conversions = [counter.conversion(unseen), counter.conversion(unseen + 1)];
                 self.lanes.add_tags(&self.tags, cards, &mut self.running_counts);
                 for lane in each_lane(self.lanes.lanes_with(&self.events, u8::MAX, event::FORK)) {
                     let event = self.take_fork(lane, &conversions);
@@ -146,26 +146,49 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
             },
         );
 
+        let (unsplit, split) = (self.playing & ending & !split, self.playing & split);
+        // Each arm is compiled on its own, with no test of these for each round.
+        match (control.is_some(), conversion) {
+            (true, Some(conversion)) => {
+                self.settle::<true>(unsplit, split, Some(conversion), record)
+            }
+            (true, None) => self.settle::<true>(unsplit, split, None, record),
+            (false, Some(conversion)) => {
+                self.settle::<false>(unsplit, split, Some(conversion), record)
+            }
+            (false, None) => self.settle::<false>(unsplit, split, None, record),
+        }
+        self.retire(self.playing & ending);
+    }
+
+    /// Sees to the lanes whose round ends without a split, and to those with news of a split.
+    #[inline(always)]
+    fn settle<const WITH_LUCK: bool>(
+        &mut self,
+        unsplit: u64,
+        split: u64,
+        conversion: Option<&Conversion>,
+        record: &mut impl FnMut(usize, Round),
+    ) {
         let mut end_round = {
             #[inline(always)]
             |lane: usize, payoff: PayoffCode| {
-                let luck = if control.is_some() { self.luck[lane].take() } else { 0 };
+                let luck = if WITH_LUCK { self.luck[lane].take() } else { 0 };
                 record(lane, Round { count: self.counts[lane], payoff, luck });
-                if let Some(conversion) = &conversion {
+                if let Some(conversion) = conversion {
                     self.counts[lane] = conversion.count(self.running_counts.0[lane] as i16);
                 }
             }
         };
-        for lane in each_lane(self.playing & ending & !split) {
+        for lane in each_lane(unsplit) {
             end_round(lane, PayoffCode(self.events.0[lane] % PayoffCode::UNSPLIT as u8));
         }
-        for lane in each_lane(self.playing & split) {
-            let settlement = automaton.settlement(self.events.0[lane]);
+        for lane in each_lane(split) {
+            let settlement = self.simulator.automaton.settlement(self.events.0[lane]);
             if let Some(payoff) = self.split_hands[lane].settle(settlement) {
                 end_round(lane, PayoffCode::new(payoff));
             }
         }
-        self.retire(self.playing & ending);
     }
 
     #[inline(always)]
@@ -203,7 +226,7 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
 
     /// Returns the event of the branch. The conversions are without and with a hole card unseen.
     #[inline(always)]
-    fn take_fork(&mut self, lane: usize, conversions: &[Conversion; 2]) -> u8 {
+    fn take_fork(&mut self, lane: usize, conversions: &[&Conversion; 2]) -> u8 {
         let running = self.running_counts.0[lane] as i16;
         let next = self.simulator.automaton.resolve(Transition(self.last.0[lane]), |fork| {
             let hole_card = usize::from(fork.hole_card) % WIDTH;

@@ -12,7 +12,9 @@ pub(crate) struct Avx2(());
 
 impl Avx2 {
     pub fn detect() -> Option<Self> {
-        is_x86_feature_detected!("avx2").then_some(Self(()))
+        // Bit instructions came with AVX2, and serve the scalar work between vectors.
+        let bits = is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2");
+        (bits && is_x86_feature_detected!("avx2")).then_some(Self(()))
     }
 
     /// Vector number `index` of `values`.
@@ -53,11 +55,11 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "avx2")]
+        #[target_feature(enable = "avx2,bmi1,bmi2")]
         fn run<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        // SAFETY: `self` proves AVX2.
+        // SAFETY: `self` proves AVX2, BMI1 and BMI2.
         unsafe { run(work) }
     }
 }

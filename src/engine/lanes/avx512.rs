@@ -58,11 +58,11 @@ impl Lanes for Avx512 {
 
     #[inline(always)]
     fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "avx512f,avx512bw")]
+        #[target_feature(enable = "avx512f,avx512bw,bmi1,bmi2")]
         fn run<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        // SAFETY: `self` proves AVX-512 F and BW.
+        // SAFETY: `self` proves AVX-512 F and BW, and holds the proof of BMI1 and BMI2.
         unsafe { run(work) }
     }
 }
