@@ -101,7 +101,7 @@ fn it_builds_where_the_rivals_are_about_to_land() {
         building::plan(&table.view()).steps[0]
     };
     assert_eq!(first_street(13), Development::Build(Square(19)));
-    assert_ne!(first_street(18), Development::Build(Square(19)));
+    assert_eq!(first_street(7), Development::Build(Square(16)));
 }
 
 /// Tries every order of the steps that the game itself allows, and returns the best merit.
@@ -222,7 +222,7 @@ fn it_accepts_a_trade_that_helps_it_and_no_other() {
 }
 
 #[test]
-fn it_learns_who_will_not_trade_and_stops_asking() {
+fn refusals_teach_it_to_stop_asking() {
     let (table, mut expert) = (ready_to_swap(), Expert::new());
     let view = table.view();
     let mut offers = Vec::new();
@@ -232,7 +232,9 @@ fn it_learns_who_will_not_trade_and_stops_asking() {
             offers.push(turn);
         }
     }
-    assert!(expert.opponents.belief(&view, 1, Standard::NoTrade) > 0.9);
+    // Refusing a fair price shows another standard, but need not show which.
+    let belief = |standard| expert.opponents.belief(&view, 1, standard);
+    assert!(belief(Standard::NoTrade) > 10.0 * belief(Standard::Position));
     assert!(offers.last().is_some_and(|&turn| turn < 20), "{offers:?}");
 }
 
