@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::config::Labels;
-use crate::engine::{Ledger, Shown, Study, work_unit};
+use crate::engine::{Ledger, Study, work_unit};
 use crate::run::{Run, Summary};
 use crate::table::{Align, TextColumn, count, text_table};
 
@@ -12,8 +12,8 @@ const MOST_ROWS: usize = 200;
 const TEXT_WIDTH: usize = 80;
 
 pub(super) fn results<S: Study>(run: &Run<S>, ledger: &Ledger, summary: &Summary) -> String {
-    let parts =
-        run.close_up(ledger).into_iter().chain([results_table(run, summary)]).chain(notes(run));
+    let notes = run.notes().into_iter().map(|note| textwrap::fill(note, TEXT_WIDTH));
+    let parts = run.close_up(ledger).into_iter().chain([results_table(run, summary)]).chain(notes);
     parts.collect::<Vec<_>>().join("\n\n")
 }
 
@@ -30,7 +30,7 @@ fn results_table<S: Study>(run: &Run<S>, summary: &Summary) -> String {
             "diff" if variant == run.plan.baseline && !run.plan.is_exact_only() => {
                 "baseline".to_owned()
             }
-            _ => figure(summary, variant, shown),
+            _ => summary.figure(variant, shown),
         }));
     }
     if !run.plan.is_exact_only() {
@@ -62,36 +62,6 @@ fn label_columns(labels: &Labels, rows: usize) -> Vec<TextColumn> {
         TextColumn::new(labels.column(labels.keys[axis], &[]), Align::Left, cells)
     });
     [names].into_iter().chain(axes).collect()
-}
-
-/// A figure with its standard error, if it has one, and enough decimals to show that.
-fn figure(summary: &Summary, variant: usize, shown: &Shown) -> String {
-    const MOST_DECIMALS: f64 = 8.0;
-    let number = |column: &str| Some(summary.cell(variant, column).as_number()? * shown.scale);
-    match (number(shown.column), number(&format!("{}_se", shown.column))) {
-        (None, _) => String::new(),
-        (Some(value), None) => format!("{value:.*}", shown.decimals),
-        (Some(value), Some(error)) => {
-            let needed =
-                if error > 0.0 { (-error.log10()).ceil().min(MOST_DECIMALS) as usize } else { 0 };
-            let decimals = shown.decimals.max(needed);
-            format!("{value:.decimals$} ± {error:.decimals$}")
-        }
-    }
-}
-
-/// What a reader of the simulated figures should know.
-fn notes<S: Study>(run: &Run<S>) -> Vec<String> {
-    let mut notes = Vec::new();
-    for variant in run.plan.variants.iter().filter(|variant| variant.limits.work > 0) {
-        let on_errors = S::SEQUENTIAL.is_none().then_some("± is one standard error.");
-        for note in on_errors.into_iter().chain(S::notes(&variant.settings)) {
-            if !notes.contains(&note) {
-                notes.push(note);
-            }
-        }
-    }
-    notes.into_iter().map(|note| textwrap::fill(note, TEXT_WIDTH)).collect()
 }
 
 /// Targets that were not met, with what to do about it.

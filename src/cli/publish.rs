@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 use serde_json::{Map, Value as Json, json};
 
 use crate::engine::{Backend, Ledger, Progress, Study, work_unit};
-use crate::report::{Draft, FileSet, Folder, RUN_FILE};
+use crate::report::{Draft, FileSet, Folder, PAGE_FILE, RUN_FILE, Sheet, WORKBOOK_FILE};
 use crate::run::{Run, Summary, Unfinished};
 
 /// How long a finished run waits for a spreadsheet to let go of a file.
@@ -33,7 +33,7 @@ pub(super) struct Published {
 
 /// Every file that a run of this study might write.
 pub(super) fn possible_files<S: Study>() -> Vec<String> {
-    ["summary.csv", "convergence.csv", RUN_FILE]
+    ["summary.csv", "convergence.csv", PAGE_FILE, WORKBOOK_FILE, RUN_FILE]
         .iter()
         .chain(S::FILES)
         .map(|&name| name.to_owned())
@@ -46,7 +46,7 @@ impl<S: Study> Publisher<'_, S> {
         let Some(summary) = self.run.summary(self.ledger, Unfinished::Running, ended) else {
             return Ok(());
         };
-        let drafts = self.summary_drafts(&summary)?;
+        let (drafts, _) = self.summary_drafts(&summary)?;
         self.publish(drafts, "running", || false).map(drop)
     }
 
@@ -58,15 +58,22 @@ impl<S: Study> Publisher<'_, S> {
             .run
             .summary(self.ledger, unfinished, &AtomicBool::new(false))
             .expect("nothing abandons it");
-        let mut drafts = self.summary_drafts(&summary)?;
-        let mut details = FileSet::new(&self.folder);
-        self.run.write_details(self.ledger, &mut details, halt)?;
-        let details = details.into_drafts();
+        let (mut drafts, mut sheets) = self.summary_drafts(&summary)?;
+        let mut details = FileSet::new(&self.folder, self.run.output);
+        let portraits = self.run.write_details(self.ledger, &summary, &mut details, halt)?;
+        let (details, more_sheets) = details.finish();
         if is_halted() {
             let (files, held_open) = self.publish(drafts, "interrupted", || false)?;
             return Ok(Published { summary, files, held_open });
         }
         drafts.extend(details);
+        sheets.extend(more_sheets);
+        let (run, folder) = (self.run, &self.folder);
+        let (workbook, page) = rayon::join(
+            || run.output.sheet_cells.map(|_| folder.draft_workbook(&sheets)).transpose(),
+            || folder.draft_of(PAGE_FILE, run.page(&summary, portraits).into_html().as_bytes()),
+        );
+        drafts.extend(workbook?.into_iter().chain([page?]));
         let deadline = Instant::now() + PATIENCE;
         let (files, held_open) =
             self.publish(drafts, "finished", || Instant::now() < deadline && !is_halted())?;
@@ -74,10 +81,10 @@ impl<S: Study> Publisher<'_, S> {
         Ok(Published { summary, files, held_open })
     }
 
-    fn summary_drafts(&self, summary: &Summary) -> io::Result<Vec<Draft>> {
-        let mut files = FileSet::new(&self.folder);
+    fn summary_drafts(&self, summary: &Summary) -> io::Result<(Vec<Draft>, Vec<Sheet>)> {
+        let mut files = FileSet::new(&self.folder, self.run.output);
         self.run.write_summary(summary, &mut files)?;
-        Ok(files.into_drafts())
+        Ok(files.finish())
     }
 
     /// Adds `run.json`. Returns the names of all the files, and of those that are held open.

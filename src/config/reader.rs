@@ -166,6 +166,11 @@ impl<'a> Reader<'a> {
         self.given(key).is_some()
     }
 
+    /// Whether a sweep or a named variant sets the key.
+    pub(crate) fn is_varied(&self, key: &str) -> bool {
+        matches!(self.given(key), Some((_, Layer::Variant | Layer::Sweep)))
+    }
+
     /// Whether `alternative` is in force, of two keys that exclude each other.
     ///
     /// A named variant may switch from the base's key to the other, and `--set` may always switch.

@@ -3,9 +3,9 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Block, Comparison, Sequential};
+use super::{Block, Comparison, Portrayal, Sequential};
 use crate::stats::{Batches, Estimate, UnitSums};
-use crate::table::{Figures, Table};
+use crate::table::{Figures, Table, Unit};
 
 /// One question about one game: prepare a variant, play a block, merge tallies, make tables.
 ///
@@ -73,6 +73,10 @@ pub trait Study: Sized + 'static {
     /// For simrun's own studies whose blocks must be played in order. Not part of the public API.
     #[doc(hidden)]
     const SEQUENTIAL: Option<Sequential<Self>> = None;
+
+    /// The charts of simrun's own studies. Not part of the public API.
+    #[doc(hidden)]
+    const PORTRAYAL: Option<Portrayal<Self>> = None;
 
     /// The summary's columns that come before the amount of work and the headline.
     fn exact_figures(variant: &Findings<Self>, baseline: &Findings<Self>) -> Figures;
@@ -175,18 +179,17 @@ impl<S: Study> Findings<'_, S> {
 pub struct Shown {
     pub(crate) column: &'static str,
     pub(crate) heading: &'static str,
-    pub(crate) scale: f64,
-    pub(crate) decimals: usize,
+    pub(crate) unit: Unit,
 }
 
 impl Shown {
     /// A number, with at least this many decimals.
     pub const fn number(column: &'static str, heading: &'static str, decimals: usize) -> Self {
-        Self { column, heading, scale: 1.0, decimals }
+        Self { column, heading, unit: Unit::number(decimals) }
     }
 
     /// A fraction, shown in per cent with at least this many decimals.
     pub const fn percent(column: &'static str, heading: &'static str, decimals: usize) -> Self {
-        Self { column, heading, scale: 100.0, decimals }
+        Self { column, heading, unit: Unit::percent(decimals) }
     }
 }

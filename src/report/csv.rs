@@ -1,55 +1,42 @@
-//! CSV files: UTF-8, one header row, and `variant` first.
+//! Rows as CSV, in UTF-8, written so that a spreadsheet does not misread them.
 
 use std::fmt::Write as _;
-use std::io::{self, Write as _};
 
-use super::{Draft, Folder};
-use crate::table::{Cell, Table};
+use super::Options;
+use crate::table::Cell;
 
-/// One variant's part of a file.
-pub(crate) struct FilePart {
-    file: String,
-    /// Written if this is the file's first part.
-    header: Vec<u8>,
-    rows: Vec<u8>,
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+pub(super) fn header(columns: &[String], options: Options) -> Vec<u8> {
+    let start = if options.byte_order_mark { BYTE_ORDER_MARK } else { "" };
+    encode(start.into(), options, |writer| writer.write_record(columns))
 }
 
-impl FilePart {
-    pub fn of_text(file: &str, text: String) -> Self {
-        Self { file: file.to_owned(), header: Vec::new(), rows: text.into_bytes() }
-    }
-
-    pub fn of_table(variant: &str, table: &Table) -> Self {
-        Self::of_rows(table.name, &table.columns, table.rows.iter().map(|row| (variant, row)))
-    }
-
-    /// Each row comes with the name of its variant.
-    pub fn of_rows<'a>(
-        name: &'static str,
-        columns: &[impl AsRef<str>],
-        rows: impl Iterator<Item = (&'a str, impl IntoIterator<Item = &'a Cell>)>,
-    ) -> Self {
-        let header = encode(|writer| {
-            writer.write_record(["variant"].into_iter().chain(columns.iter().map(AsRef::as_ref)))
-        });
-        let mut field = String::new();
-        let rows = encode(|writer| {
-            for (variant, cells) in rows {
-                writer.write_field(as_text(variant, &mut field))?;
-                for cell in cells {
-                    writer.write_field(as_field(cell, &mut field))?;
-                }
-                writer.write_record(None::<&[u8]>)?;
+pub(super) fn rows<'a>(
+    rows: impl Iterator<Item = impl Iterator<Item = &'a Cell>>,
+    options: Options,
+) -> Vec<u8> {
+    let mut field = String::new();
+    encode(Vec::new(), options, |writer| {
+        for cells in rows {
+            for cell in cells {
+                writer.write_field(as_field(cell, options, &mut field))?;
             }
-            Ok(())
-        });
-        Self { file: format!("{name}.csv"), header, rows }
-    }
+            writer.write_record(None::<&[u8]>)?;
+        }
+        Ok(())
+    })
 }
 
-fn encode(write: impl FnOnce(&mut csv::Writer<&mut Vec<u8>>) -> csv::Result<()>) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(&mut bytes);
+fn encode(
+    mut bytes: Vec<u8>,
+    options: Options,
+    write: impl FnOnce(&mut csv::Writer<&mut Vec<u8>>) -> csv::Result<()>,
+) -> Vec<u8> {
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(if options.decimal_comma { b';' } else { b',' })
+        .buffer_capacity(512)
+        .from_writer(&mut bytes);
     write(&mut writer)
         .and_then(|()| Ok(writer.flush()?))
         .expect("rows of one length can be written to memory");
@@ -57,19 +44,24 @@ fn encode(write: impl FnOnce(&mut csv::Writer<&mut Vec<u8>>) -> csv::Result<()>)
     bytes
 }
 
-fn as_field<'a>(cell: &'a Cell, buffer: &'a mut String) -> &'a str {
+fn as_field<'a>(cell: &'a Cell, options: Options, buffer: &'a mut String) -> &'a str {
     if let Cell::Text(text) = cell {
         return as_text(text, buffer);
     }
     buffer.clear();
     // Numbers come out with the fewest digits that read back exactly, and never with an exponent.
     write!(buffer, "{cell}").expect("a string can be written to");
+    if options.decimal_comma
+        && let Some(point) = buffer.find('.')
+    {
+        buffer.replace_range(point..=point, ",");
+    }
     buffer
 }
 
-/// An apostrophe keeps a spreadsheet from taking text for a formula.
+/// An apostrophe keeps a spreadsheet from taking text for a formula, a time or a date.
 fn as_text<'a>(text: &'a str, buffer: &'a mut String) -> &'a str {
-    if !text.trim_start().starts_with(['=', '+', '-', '@']) {
+    if !text.trim_start().starts_with(['=', '+', '-', '@']) && !is_like_a_date(text) {
         return text;
     }
     buffer.clear();
@@ -77,55 +69,42 @@ fn as_text<'a>(text: &'a str, buffer: &'a mut String) -> &'a str {
     buffer
 }
 
-/// The files of a run, written side by side as the variants' rows come in.
-pub(crate) struct FileSet<'a> {
-    folder: &'a Folder<'a>,
-    drafts: Vec<Draft>,
-}
-
-impl<'a> FileSet<'a> {
-    pub fn new(folder: &'a Folder<'a>) -> Self {
-        Self { folder, drafts: Vec::new() }
-    }
-
-    pub fn append(&mut self, part: &FilePart) -> io::Result<()> {
-        if let Some(draft) = self.drafts.iter_mut().find(|draft| draft.name() == part.file) {
-            return draft.write_all(&part.rows);
-        }
-        let mut draft = self.folder.draft(part.file.clone())?;
-        draft.write_all(&part.header)?;
-        self.drafts.push(draft);
-        self.append(part)
-    }
-
-    pub fn into_drafts(self) -> Vec<Draft> {
-        self.drafts
-    }
+/// Such as `6:5`, `9-11` and `3/2`.
+fn is_like_a_date(text: &str) -> bool {
+    const SEPARATORS: [char; 3] = [':', '-', '/'];
+    let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    text.starts_with(|first: char| first.is_ascii_digit() || first == ' ')
+        && text.contains(SEPARATORS)
+        && text.split(SEPARATORS).map(str::trim).all(is_number)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn written(variant: &str, row: [Cell; 3]) -> String {
-        let mut table = Table::new("test", ["a", "b", "c"]);
-        table.push(row);
-        let FilePart { header, rows, .. } = FilePart::of_table(variant, &table);
-        String::from_utf8([header, rows].concat()).unwrap()
+    fn written(row: &[Cell], options: Options) -> String {
+        String::from_utf8(rows([row.iter()].into_iter(), options)).unwrap()
     }
 
     #[test]
     fn numbers_are_plain_and_unknowns_are_empty() {
         let row = [(-1.25e-7).into(), f64::NAN.into(), (-0.0).into()];
-        assert_eq!(written("base", row), "variant,a,b,c\nbase,-0.000000125,,0\n");
+        assert_eq!(written(&row, Options::default()), "-0.000000125,,0\n");
     }
 
     #[test]
     fn text_stays_text() {
-        let row = ["@home".into(), "say \"hi\", twice".into(), " -1".into()];
+        let row = ["=1+1", "@home", "say \"hi\", twice", " -1", "6:5", "9-11", "6:5 game", "16"];
         assert_eq!(
-            written("=1+1", row),
-            "variant,a,b,c\n'=1+1,'@home,\"say \"\"hi\"\", twice\",' -1\n"
+            written(&row.map(Cell::from), Options::default()),
+            "'=1+1,'@home,\"say \"\"hi\"\", twice\",' -1,'6:5,'9-11,6:5 game,16\n"
         );
+    }
+
+    #[test]
+    fn decimal_commas_are_for_numbers_alone() {
+        let row = ["a=0.5; b".into(), "St. James".into(), (-0.25).into()];
+        let options = Options { decimal_comma: true, ..Options::default() };
+        assert_eq!(written(&row, options), "\"a=0.5; b\";St. James;-0,25\n");
     }
 }

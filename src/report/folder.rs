@@ -11,6 +11,8 @@ use tempfile::{NamedTempFile, TempPath};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::manifest::{Loaded, Manifest};
+use super::sheet::Sheet;
+use super::workbook::{WORKBOOK_FILE, workbook};
 use crate::files;
 
 pub(crate) const RUN_FILE: &str = "run.json";
@@ -107,6 +109,20 @@ impl<'a> Folder<'a> {
             file: BufWriter::with_capacity(1 << 16, files::draft(&self.workshop)?),
             digest: Box::default(),
         })
+    }
+
+    pub fn draft_of(&self, name: &str, contents: &[u8]) -> io::Result<Draft> {
+        let mut draft = self.draft(name.to_owned())?;
+        draft.write_all(contents)?;
+        Ok(draft)
+    }
+
+    /// The workbook, with a warning for each table that it has to leave out.
+    pub fn draft_workbook(&self, sheets: &[Sheet]) -> io::Result<Draft> {
+        for omission in sheets.iter().filter_map(Sheet::omission) {
+            (self.warn)(format!("{WORKBOOK_FILE}: {omission}"));
+        }
+        self.draft_of(WORKBOOK_FILE, &workbook(sheets, &self.workshop)?)
     }
 
     /// Puts the drafts in their places. A file that another program holds is tried again while

@@ -1,8 +1,17 @@
-//! Tables to files. Knows no game, and nothing of the engine.
+//! Tables and charts to files: CSV, xlsx and HTML. Knows no game, and nothing of the engine.
 
 mod csv;
+mod file_set;
 mod folder;
 mod manifest;
+mod options;
+mod page;
+mod sheet;
+mod workbook;
 
-pub(crate) use self::csv::{FilePart, FileSet};
+pub(crate) use file_set::{FilePart, FileSet, SUMMARY};
 pub(crate) use folder::{Draft, Folder, RUN_FILE};
+pub(crate) use options::Options;
+pub(crate) use page::{Card, CloseUp, Listing, PAGE_FILE, Page};
+pub(crate) use sheet::Sheet;
+pub(crate) use workbook::WORKBOOK_FILE;

@@ -1,6 +1,9 @@
 //! One run of one study: joins the config, the engine and the report.
 
+mod comparison;
 mod limits;
+mod output;
+mod page;
 mod results;
 
 use serde_json::{Map, Value as Json};
@@ -9,12 +12,14 @@ pub(crate) use results::{Summary, Unfinished};
 
 use crate::config::{Document, InputError, Labels, Reader, Settings, Value, Variants};
 use crate::engine::{Backend, Plan, Study, Variant};
+use crate::report::Options;
 
 /// A config whose every variant has been validated.
 pub(crate) struct Run<S: Study> {
     pub name: String,
     pub labels: Labels,
     pub plan: Plan<S>,
+    pub output: Options,
     /// The config with its defaults filled in.
     pub resolved: Map<String, Json>,
     pub warnings: Vec<String>,
@@ -23,14 +28,20 @@ pub(crate) struct Run<S: Study> {
 
 impl<S: Study<Settings: Settings>> Run<S> {
     pub fn new(document: &Document) -> Result<Self, InputError> {
-        let read = |reader: &mut Reader| Variant::<S> {
-            seed: reader.read_or("seed", 1, Value::unsigned),
-            limits: limits::read::<S>(reader),
-            settings: S::Settings::read(reader),
+        let read = |reader: &mut Reader| {
+            let variant = Variant::<S> {
+                seed: reader.read_or("seed", 1, Value::unsigned),
+                limits: limits::read::<S>(reader),
+                settings: S::Settings::read(reader),
+            };
+            (variant, output::read(reader))
         };
         let name = document.name()?;
         let Variants { settings, labels, baseline, resolved, warnings } =
             Variants::expand(document, read)?;
+        output::refuse_sweeps(&labels)?;
+        let output = settings[baseline].1;
+        let variants = settings.into_iter().map(|(variant, _)| variant).collect();
         let about = [
             ("game", S::GAME),
             ("study", S::NAME),
@@ -42,7 +53,8 @@ impl<S: Study<Settings: Settings>> Run<S> {
         Ok(Self {
             name,
             labels,
-            plan: Plan::new(settings, baseline),
+            plan: Plan::new(variants, baseline),
+            output,
             resolved,
             warnings,
             headline_columns: results::headline_columns::<S>(),
@@ -51,6 +63,20 @@ impl<S: Study<Settings: Settings>> Run<S> {
 }
 
 impl<S: Study> Run<S> {
+    /// What a reader of the simulated figures should know.
+    pub fn notes(&self) -> Vec<&'static str> {
+        let mut notes = Vec::new();
+        for variant in self.plan.variants.iter().filter(|variant| variant.limits.work > 0) {
+            let on_errors = S::SEQUENTIAL.is_none().then_some("± is one standard error.");
+            for note in on_errors.into_iter().chain(S::notes(&variant.settings)) {
+                if !notes.contains(&note) {
+                    notes.push(note);
+                }
+            }
+        }
+        notes
+    }
+
     /// `chosen`, unless no variant has vector code to run on it.
     pub fn backend_that_plays(&self, chosen: Backend) -> Backend {
         let vectorized =

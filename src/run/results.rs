@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rayon::prelude::*;
 
 use super::Run;
-use crate::engine::{Findings, Ledger, Outcome, Standing, Stop, Study, work_unit};
-use crate::report::{FilePart, FileSet};
+use super::page::Portrait;
+use crate::engine::{Findings, Ledger, Outcome, Shown, Standing, Stop, Study, Subject, work_unit};
+use crate::report::{FilePart, FileSet, SUMMARY};
 use crate::stats::Estimate;
-use crate::table::{Cell, Figures, Table};
+use crate::table::{Cell, Figures, Measured, Table};
 
 /// Variants whose rows are in memory at once. A large sweep's tables would not all fit.
 const VARIANTS_AT_ONCE: usize = 256;
@@ -52,6 +53,16 @@ impl Summary {
             .iter()
             .find(|(name, _)| *name == column)
             .map_or(&Cell::Empty, |(_, cell)| cell)
+    }
+
+    pub(super) fn measured(&self, variant: usize, column: &str) -> Option<Measured> {
+        Measured::read(column, |column| self.cell(variant, column).as_number())
+    }
+
+    /// A figure with its standard error, if it has one. Empty if it is unknown.
+    pub fn figure(&self, variant: usize, shown: &Shown) -> String {
+        let measured = self.measured(variant, shown.column);
+        measured.map(|measured| shown.unit.digits(measured)).unwrap_or_default()
     }
 }
 
@@ -179,50 +190,68 @@ impl<S: Study> Run<S> {
         let taken = [&["variant"][..], &summary.columns].concat();
         let settings = self.labels.keys.iter().map(|key| self.labels.column(key, &taken));
         let columns: Vec<&str> = settings.chain(summary.columns.iter().copied()).collect();
-        self.write_rows(files, &AtomicBool::new(false), |variant| {
+        let parts_of = |variant: usize| {
             let figures = summary.columns.iter().map(|column| summary.cell(variant, column));
-            let row = (
-                self.labels.names[variant].as_str(),
-                self.labels.values[variant].iter().chain(figures),
-            );
-            vec![FilePart::of_rows("summary", &columns, [row].into_iter())]
-        })
+            let mut table = Table::new(SUMMARY, columns.iter().copied());
+            table.push(self.labels.values[variant].iter().chain(figures).cloned());
+            (vec![FilePart::of_table(&self.labels.names[variant], table, self.output)], None)
+        };
+        self.write_rows(files, &AtomicBool::new(false), parts_of).map(drop)
     }
 
-    /// Writes `convergence.csv` and the study's own tables. They are incomplete if `abandon` is set.
+    /// Writes `convergence.csv` and the study's own tables, and draws the report's close-ups from
+    /// them on the way. All are incomplete if `abandon` is set.
     pub fn write_details(
         &self,
         ledger: &Ledger,
+        summary: &Summary,
         files: &mut FileSet,
         abandon: &AtomicBool,
-    ) -> io::Result<()> {
-        let baseline = self.known(self.plan.baseline, ledger);
-        self.write_rows(files, abandon, |variant| {
+    ) -> io::Result<Vec<Portrait>> {
+        let (baseline, portrayed) =
+            (self.known(self.plan.baseline, ledger), self.portrayed(summary));
+        let mut portraits = self.write_rows(files, abandon, |variant| {
             let known = self.known(variant, ledger);
-            let convergence = self.convergence(&known, ledger);
             let (name, findings) = (&self.labels.names[variant], self.findings(&known, &baseline));
-            let tables = [convergence].into_iter().chain(findings.iter().flat_map(S::tables));
+            let mut tables = vec![self.convergence(&known, ledger)];
+            tables.extend(findings.iter().flat_map(S::tables));
+            let place = portrayed.iter().position(|&each| each == variant);
+            let portrait = place.and_then(|place| {
+                let subject = Subject {
+                    findings: findings.as_ref()?,
+                    baseline: &self.findings(&baseline, &baseline)?,
+                    summary: &summary.rows[variant],
+                    tables: &tables,
+                };
+                Some((place, self.portrait(variant, &subject)))
+            });
             let documents = findings.iter().flat_map(|findings| S::documents(findings, name));
             let documents = documents.map(|(file, text)| FilePart::of_text(file, text));
-            tables.map(|table| FilePart::of_table(name, &table)).chain(documents).collect()
-        })
+            let tables =
+                tables.into_iter().map(|table| FilePart::of_table(name, table, self.output));
+            (tables.chain(documents).collect(), portrait)
+        })?;
+        portraits.sort_by_key(|&(place, _)| place);
+        Ok(portraits.into_iter().map(|(_, portrait)| portrait).collect())
     }
 
+    /// Returns the portraits that `parts_of` made, each with its place in the report.
     fn write_rows(
         &self,
         files: &mut FileSet,
         abandon: &AtomicBool,
-        rows_of: impl Fn(usize) -> Vec<FilePart> + Sync,
-    ) -> io::Result<()> {
-        let variants = self.plan.variants.len();
-        (0..variants)
-            .step_by(VARIANTS_AT_ONCE)
-            .take_while(|_| !abandon.load(Ordering::Relaxed))
-            .try_for_each(|first| {
-                let chunk = first..variants.min(first + VARIANTS_AT_ONCE);
-                let rows: Vec<Vec<FilePart>> = chunk.into_par_iter().map(&rows_of).collect();
-                rows.iter().flatten().try_for_each(|rows| files.append(rows))
-            })
+        parts_of: impl Fn(usize) -> (Vec<FilePart>, Option<(usize, Portrait)>) + Sync,
+    ) -> io::Result<Vec<(usize, Portrait)>> {
+        let (variants, mut portraits) = (self.plan.variants.len(), Vec::new());
+        let firsts = (0..variants).step_by(VARIANTS_AT_ONCE);
+        for first in firsts.take_while(|_| !abandon.load(Ordering::Relaxed)) {
+            let chunk = first..variants.min(first + VARIANTS_AT_ONCE);
+            for (parts, portrait) in chunk.into_par_iter().map(&parts_of).collect::<Vec<_>>() {
+                parts.iter().try_for_each(|part| files.append(part))?;
+                portraits.extend(portrait);
+            }
+        }
+        Ok(portraits)
     }
 
     /// What the study shows of the baseline in detail.

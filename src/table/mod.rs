@@ -1,9 +1,15 @@
 //! The cells and rows that studies produce and reports write.
 
+mod exhibit;
+mod measured;
 mod text;
 
 use std::fmt;
 
+pub(crate) use exhibit::{
+    Axis, Drawing, Entry, Exhibit, Grid, Patch, Plot, Series, Stroke, Tile, Tone,
+};
+pub(crate) use measured::{Measured, Record, Unit};
 pub(crate) use text::{Align, TextColumn, count, text_table};
 
 use crate::stats::Estimate;

@@ -6,6 +6,7 @@
 mod betting;
 mod generate;
 mod index_file;
+mod portrayal;
 mod published;
 mod ramp;
 mod removal;
@@ -24,7 +25,7 @@ use super::indices::Indices;
 use super::kernel::Simulator;
 use super::strategy::Strategy;
 use super::tally::{Stakes, plain_figures};
-use crate::engine::{Block, Findings, HeadlineOfSums, Shown, Study, Tally};
+use crate::engine::{Block, Findings, HeadlineOfSums, Portrayal, Shown, Study, Tally};
 use crate::stats::{Batches, Estimate};
 use crate::table::{Figures, Table, estimated_figures};
 use generate::{RatedPlay, rated_plays};
@@ -83,6 +84,7 @@ impl Study for Counting {
     const HEADLINE_OF_SUMS: Option<HeadlineOfSums<Self>> = Some(|settings, sums| {
         Returns::score_of_sums(&settings.betting, sums, settings.table.stakes())
     });
+    const PORTRAYAL: Option<Portrayal<Self>> = Some(portrayal::PORTRAYAL);
     const SHOWN: &[Shown] = &[
         Shown::number("ev_per_hour", "units an hour", 2),
         Shown::number("score", "SCORE", 1),

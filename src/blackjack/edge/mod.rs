@@ -1,5 +1,6 @@
 //! The `edge` study: what a flat bettor wins or loses under each set of rules.
 
+pub(super) mod portrayal;
 pub(super) mod tables;
 
 use serde::Serialize;
@@ -11,7 +12,7 @@ use super::settings::{TableSettings, read_variance_reduction};
 use super::shoe::Shuffle;
 use super::tally::{RoundTally, plain_figures};
 use crate::config::{Reader, Settings};
-use crate::engine::{Block, Findings, HeadlineOfSums, Shown, Study};
+use crate::engine::{Block, Findings, HeadlineOfSums, Portrayal, Shown, Study};
 use crate::stats::{Batches, Estimate};
 use crate::table::{Figures, Table, estimated_figures};
 
@@ -42,6 +43,7 @@ impl Study for Edge {
     const HEADLINE: &str = "ev";
     const HEADLINE_OF_SUMS: Option<HeadlineOfSums<Self>> =
         Some(|settings, sums| RoundTally::ev_of_sums(sums, settings.table.stakes()));
+    const PORTRAYAL: Option<Portrayal<Self>> = Some(portrayal::PORTRAYAL);
     const SHOWN: &[Shown] = &[
         Shown::percent("exact_ev", "exact EV %", 4),
         Shown::percent("bust", "bust %", 2),

@@ -4,6 +4,7 @@
 
 mod learner;
 mod policy_gradient;
+mod portrayal;
 mod practice;
 mod q_learning;
 mod review;
@@ -19,7 +20,7 @@ use super::edge::tables::{chart_for_terminal, strategy};
 use super::exact::{Analysis, SOLVER_VERSION};
 use super::game::Game;
 use super::shoe::Shuffle;
-use crate::engine::{Block, Findings, Sequential, Shown, Study};
+use crate::engine::{Block, Findings, Portrayal, Sequential, Shown, Study};
 use crate::stats::{Batches, Estimate};
 use crate::table::{Figures, Table};
 use practice::Practice;
@@ -34,6 +35,7 @@ impl Study for Learn {
     const NAME: &str = "learn";
     const VERSION: u32 = 1;
     const HEADLINE: &str = "policy_ev";
+    const PORTRAYAL: Option<Portrayal<Self>> = Some(portrayal::PORTRAYAL);
     const SHOWN: &[Shown] = &[
         Shown::percent("policy_ev", "learned EV %", 4),
         Shown::percent("optimal_ev", "best EV %", 4),

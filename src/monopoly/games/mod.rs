@@ -1,5 +1,6 @@
 //! The `games` study: whole games between bots.
 
+mod portrayal;
 mod position;
 mod replay;
 mod results;
@@ -18,7 +19,7 @@ use super::bots::{BASELINES, Bots, NamedBot};
 use super::game::State;
 use super::settings::MonopolySettings;
 use crate::config::{Reader, Settings, Value};
-use crate::engine::{Block, Findings, HeadlineOfSums, Shown, Study, Tally};
+use crate::engine::{Block, Findings, HeadlineOfSums, Portrayal, Shown, Study, Tally};
 use crate::stats::{Batches, Estimate};
 use crate::table::{Figures, Table};
 
@@ -137,6 +138,7 @@ impl<B: Bots> Study for Games<B> {
     const HEADLINE: &str = "finished";
     const HEADLINE_OF_SUMS: Option<HeadlineOfSums<Self>> =
         Some(|_, sums| Ratio::Finished.of_sums(sums));
+    const PORTRAYAL: Option<Portrayal<Self>> = Some(portrayal::portrayal());
     const SHOWN: &[Shown] = &[
         Shown::percent("finished", "finished %", 1),
         Shown::percent("diff", "against baseline %", 1),

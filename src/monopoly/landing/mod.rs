@@ -1,5 +1,6 @@
 //! The `landing` study: where a token comes to rest, exactly and by a walk that confirms it.
 
+mod portrayal;
 mod tables;
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,7 @@ use super::movement::Token;
 use super::settings::MonopolySettings;
 use super::walk::Walker;
 use crate::config::{Reader, Settings};
-use crate::engine::{Block, Findings, Shown, Study, Tally};
+use crate::engine::{Block, Findings, Portrayal, Shown, Study, Tally};
 use crate::stats::{Batches, Estimate, WideSums};
 use crate::table::{Figures, Table};
 
@@ -68,6 +69,7 @@ impl Study for Landing {
     const VERSION: u32 = 1;
     const WORK_KEY: &str = "simulation.turns";
     const HEADLINE: &str = "simulated";
+    const PORTRAYAL: Option<Portrayal<Self>> = Some(portrayal::PORTRAYAL);
     const SHOWN: &[Shown] = &[
         Shown::number("states", "states", 0),
         Shown::number("rolls_per_turn", "rolls per turn", 4),

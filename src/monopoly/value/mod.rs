@@ -1,5 +1,6 @@
 //! The `value` study: what each deed earns, how soon it pays back, and whether to buy it.
 
+mod portrayal;
 mod tables;
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,7 @@ use super::movement::Token;
 use super::settings::MonopolySettings;
 use super::walk::Walker;
 use crate::config::{Reader, Settings};
-use crate::engine::{Block, Findings, Shown, Study, Tally};
+use crate::engine::{Block, Findings, Portrayal, Shown, Study, Tally};
 use crate::stats::{Batches, Estimate, WideSums};
 use crate::table::{Figures, Table};
 
@@ -81,6 +82,7 @@ impl Study for DeedValue {
     const WORK_KEY: &str = "simulation.games";
     const DEFAULT_WORK: u64 = 10_000;
     const HEADLINE: &str = "net_gain";
+    const PORTRAYAL: Option<Portrayal<Self>> = Some(portrayal::PORTRAYAL);
     const SHOWN: &[Shown] = &[
         Shown::number("deeds_to_buy", "deeds to buy", 0),
         Shown::number("least_certain_square", "least certain square", 0),

@@ -1,0 +1,85 @@
+//! The files of a run, written side by side as the variants' rows come in.
+
+use std::io::{self, Write as _};
+
+use super::sheet::{Packed, Sheet, Value};
+use super::{Draft, Folder, Options, csv};
+use crate::table::{Cell, Table};
+
+pub(crate) const SUMMARY: &str = "summary";
+
+/// One variant's part of a file.
+pub(crate) struct FilePart {
+    file: String,
+    bytes: Vec<u8>,
+    table: Option<TablePart>,
+}
+
+struct TablePart {
+    name: &'static str,
+    columns: Vec<String>,
+    /// Empty if there is no workbook.
+    cells: Packed,
+}
+
+impl FilePart {
+    pub fn of_text(file: &str, text: String) -> Self {
+        Self { file: file.to_owned(), bytes: text.into_bytes(), table: None }
+    }
+
+    pub fn of_table(variant: &str, table: Table, options: Options) -> Self {
+        let variant = Cell::from(variant);
+        let rows = || table.rows.iter().map(|row| [&variant].into_iter().chain(row));
+        let mut cells = Packed::default();
+        if options.sheet_cells.is_some() {
+            rows().flatten().for_each(|cell| cells.push(Value::from(cell)));
+        }
+        Self {
+            file: format!("{}.csv", table.name),
+            bytes: csv::rows(rows(), options),
+            table: Some(TablePart { name: table.name, columns: table.columns, cells }),
+        }
+    }
+}
+
+pub(crate) struct FileSet<'a> {
+    folder: &'a Folder<'a>,
+    options: Options,
+    files: Vec<(Draft, Option<Sheet>)>,
+}
+
+impl<'a> FileSet<'a> {
+    pub fn new(folder: &'a Folder<'a>, options: Options) -> Self {
+        Self { folder, options, files: Vec::new() }
+    }
+
+    pub fn append(&mut self, part: &FilePart) -> io::Result<()> {
+        let known = self.files.iter().position(|(draft, _)| draft.name() == part.file);
+        let place = known.map_or_else(|| self.start(part), Ok)?;
+        let (draft, sheet) = &mut self.files[place];
+        if let Some((sheet, table)) = sheet.as_mut().zip(part.table.as_ref()) {
+            sheet.append(&table.cells);
+        }
+        draft.write_all(&part.bytes)
+    }
+
+    /// Returns the new file's place.
+    fn start(&mut self, part: &FilePart) -> io::Result<usize> {
+        let mut draft = self.folder.draft(part.file.clone())?;
+        let mut sheet = None;
+        if let Some(TablePart { name, columns, .. }) = &part.table {
+            let columns = [&["variant".to_owned()][..], columns].concat();
+            draft.write_all(&csv::header(&columns, self.options))?;
+            // The summary is what a workbook is opened for, so only Excel limits it.
+            let limit = |cells| if *name == SUMMARY { usize::MAX } else { cells as usize };
+            sheet = self.options.sheet_cells.map(|cells| Sheet::new(name, columns, limit(cells)));
+        }
+        self.files.push((draft, sheet));
+        Ok(self.files.len() - 1)
+    }
+
+    pub fn finish(self) -> (Vec<Draft>, Vec<Sheet>) {
+        let (drafts, sheets): (_, Vec<_>) = self.files.into_iter().unzip();
+        (drafts, sheets.into_iter().flatten().collect())
+    }
+}

@@ -1,0 +1,103 @@
+//! A heat map of squares round a board, clockwise from the bottom right corner.
+
+use askama::Template;
+
+use super::HEAT_STEPS;
+use crate::table::{Tile, Tone, Unit};
+
+/// A square's side, in the units of the picture.
+const SIDE: usize = 72;
+const NAME_WIDTH: usize = 13;
+const NAME_LINES: usize = 2;
+
+#[derive(Template)]
+#[template(path = "board.html")]
+struct BoardView<'a> {
+    size: usize,
+    squares: Vec<Square<'a>>,
+    tones: Vec<Tone>,
+    coldest: String,
+    hottest: String,
+}
+
+struct Square<'a> {
+    x: usize,
+    y: usize,
+    name: &'a str,
+    lines: Vec<String>,
+    figure: String,
+    tone: Tone,
+}
+
+pub(super) fn draw(unit: Unit, tiles: &[Tile]) -> Option<String> {
+    let mut values: Vec<f64> = tiles.iter().map(|tile| tile.value).collect();
+    values.sort_by(f64::total_cmp);
+    // A few extremes, such as a jail, would leave all the other squares one colour.
+    let extremes = values.len() / 20;
+    let (coldest, hottest) = (*values.get(2 * extremes)?, values[values.len() - 1 - extremes / 2]);
+    let heat = |value: f64| match hottest - coldest {
+        range if range > 1e-9 * hottest => (value - coldest) / range,
+        _ => 0.5 + (value - coldest) / hottest.max(f64::MIN_POSITIVE),
+    };
+    let steps = tiles.len().div_ceil(4);
+    let squares = tiles.iter().enumerate().map(|(number, tile)| {
+        let (column, row) = position(number, steps);
+        Square {
+            x: column * SIDE,
+            y: row * SIDE,
+            name: &tile.name,
+            lines: name_lines(&tile.name),
+            figure: unit.exact(tile.value),
+            tone: Tone::Heat(heat(tile.value)),
+        }
+    });
+    let tone = |step| Tone::Heat(f64::from(step) / f64::from(HEAT_STEPS - 1));
+    let view = BoardView {
+        size: (steps + 1) * SIDE,
+        squares: squares.collect(),
+        tones: (0..HEAT_STEPS).map(tone).collect(),
+        coldest: unit.exact(coldest),
+        hottest: unit.exact(hottest),
+    };
+    Some(view.to_string())
+}
+
+/// The column and row of a square, on a board with this many steps from corner to corner.
+fn position(square: usize, steps: usize) -> (usize, usize) {
+    match (square / steps, square % steps) {
+        (0, along) => (steps - along, steps),
+        (1, along) => (0, steps - along),
+        (2, along) => (along, 0),
+        (_, along) => (steps, along),
+    }
+}
+
+fn name_lines(name: &str) -> Vec<String> {
+    // Other scripts' letters may be twice as wide.
+    let width = if name.is_ascii() { NAME_WIDTH } else { NAME_WIDTH - 1 };
+    let mut lines: Vec<String> = textwrap::wrap(name, width).into_iter().map(Into::into).collect();
+    if lines.len() > NAME_LINES {
+        lines.truncate(NAME_LINES);
+        lines[NAME_LINES - 1].push('…');
+    }
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn every_square_of_any_board_has_a_place_of_its_own() {
+        assert_eq!(
+            [0, 10, 20, 30].map(|at| position(at, 10)),
+            [(10, 10), (0, 10), (0, 0), (10, 0)]
+        );
+        for squares in 1..=200_usize {
+            let places = (0..squares).map(|square| position(square, squares.div_ceil(4)));
+            assert_eq!(places.collect::<BTreeSet<_>>().len(), squares);
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! `report.html`: one file that needs no network. Its markup is in `templates/`, which escapes
+//! all text.
+//!
+//! Charts are placed in per cent and not scaled as pictures, so their text keeps its size on a phone.
+
+mod board;
+mod listing;
+mod plot;
+mod ranking;
+mod scale;
+
+use std::fmt;
+
+use askama::Template;
+
+pub(crate) use listing::Listing;
+
+use crate::table::{Drawing, Exhibit, Grid, Tone};
+
+pub(crate) const PAGE_FILE: &str = "report.html";
+
+/// With the listing's own limit, this keeps the page of any sweep under 10 MB.
+const MOST_CLOSE_UP_BYTES: usize = 3_000_000;
+const HEAT_STEPS: u8 = 8;
+
+#[derive(Template)]
+#[template(path = "page.html")]
+pub(crate) struct Page {
+    pub name: String,
+    /// What kind of run it is.
+    pub kind: String,
+    pub answer: String,
+    pub cards: Vec<Card>,
+    /// Charts across the variants.
+    pub exhibits: Vec<Exhibit>,
+    /// The first is shown until the reader picks another.
+    pub close_ups: Vec<CloseUp>,
+    pub listing: Listing,
+    pub notes: Vec<String>,
+    /// The settings that all variants share.
+    pub settings: Vec<(String, String)>,
+}
+
+/// A figure in large type.
+pub(crate) struct Card {
+    pub heading: String,
+    pub figure: String,
+    pub detail: String,
+}
+
+/// One variant in detail.
+pub(crate) struct CloseUp {
+    pub variant: usize,
+    label: String,
+    html: String,
+}
+
+#[derive(Template)]
+#[template(path = "close_up.html")]
+struct CloseUpView<'a> {
+    label: &'a str,
+    answer: Option<&'a str>,
+    exhibits: &'a [Exhibit],
+}
+
+impl CloseUp {
+    /// It is drawn at once, so that many can be drawn in parallel.
+    pub fn new(variant: usize, label: String, answer: Option<&str>, exhibits: &[Exhibit]) -> Self {
+        let html = CloseUpView { label: &label, answer, exhibits }.to_string();
+        Self { variant, label, html }
+    }
+}
+
+impl Page {
+    /// Close-ups are dropped from the end if there is no room for them.
+    pub fn into_html(mut self) -> String {
+        let mut bytes = 0;
+        self.close_ups.retain(|close_up| {
+            let is_first = bytes == 0;
+            bytes += close_up.html.len() + close_up.label.len();
+            is_first || bytes <= MOST_CLOSE_UP_BYTES
+        });
+        self.to_string()
+    }
+
+    fn close_ups_in_config_order(&self) -> Vec<&CloseUp> {
+        let mut close_ups: Vec<&CloseUp> = self.close_ups.iter().collect();
+        close_ups.sort_by_key(|close_up| close_up.variant);
+        close_ups
+    }
+
+    fn is_featured(&self, close_up: &CloseUp) -> bool {
+        self.close_ups[0].variant == close_up.variant
+    }
+}
+
+#[derive(Template)]
+#[template(path = "exhibit.html")]
+struct ExhibitView<'a> {
+    exhibit: &'a Exhibit,
+    drawing: String,
+}
+
+#[derive(Template)]
+#[template(path = "grids.html")]
+struct GridsView<'a> {
+    grids: &'a [Grid],
+    legend: &'a [(Tone, String)],
+}
+
+/// Empty if there is nothing to draw.
+fn figure(exhibit: &Exhibit) -> String {
+    let drawing = match &exhibit.drawing {
+        Drawing::Ranking(unit, entries) => ranking::draw(*unit, entries),
+        Drawing::Plot(plot) => plot::draw(plot),
+        Drawing::Grids(grids, legend) => Some(GridsView { grids, legend }.to_string()),
+        Drawing::Board(unit, tiles) => board::draw(*unit, tiles),
+    };
+    drawing.map(|drawing| ExhibitView { exhibit, drawing }.to_string()).unwrap_or_default()
+}
+
+/// Its class in the style sheet.
+impl fmt::Display for Tone {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match *self {
+            Self::Plain => "plain",
+            Self::Red => "red",
+            Self::Yellow => "yellow",
+            Self::Green => "green",
+            Self::Blue => "blue",
+            Self::Violet => "violet",
+            Self::Heat(heat) => {
+                let step = (heat.clamp(0.0, 1.0) * f64::from(HEAT_STEPS - 1)).round() as u8;
+                return write!(formatter, "heat{step}");
+            }
+        })
+    }
+}

@@ -1,0 +1,40 @@
+//! Labelled values on one scale, as dots with their intervals.
+
+use askama::Template;
+
+use super::scale::{Scale, Tick};
+use crate::table::{Entry, Unit};
+
+#[derive(Template)]
+#[template(path = "ranking.html")]
+struct RankingView<'a> {
+    unit: Unit,
+    entries: &'a [Entry],
+    ticks: Vec<Tick>,
+    scale: Scale,
+}
+
+pub(super) fn draw(unit: Unit, entries: &[Entry]) -> Option<String> {
+    let values = entries.iter().flat_map(|entry| {
+        let (low, high) = entry.value.ends();
+        [low, high].into_iter().chain(entry.exact)
+    });
+    let scale = Scale::spanning(values, false)?;
+    Some(RankingView { unit, entries, ticks: scale.ticks(unit), scale }.to_string())
+}
+
+impl RankingView<'_> {
+    /// The places of the interval's low end, the value, and the high end.
+    fn places(&self, entry: &Entry) -> [f64; 3] {
+        let (low, high) = entry.value.ends();
+        [low, entry.value.value, high].map(|value| self.scale.place(value))
+    }
+
+    fn exact_place(&self, entry: &Entry) -> Option<f64> {
+        entry.exact.map(|exact| self.scale.place(exact))
+    }
+
+    fn figure(&self, entry: &Entry) -> String {
+        self.unit.text(entry.value)
+    }
+}

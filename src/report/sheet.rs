@@ -1,0 +1,118 @@
+//! A table on its way to the workbook. Its cells wait packed, in a few bytes each.
+
+use serde::{Deserialize, Serialize};
+
+use crate::table::Cell;
+
+/// Excel's limit, less the header.
+const MOST_ROWS: usize = 1_048_575;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Value<'a> {
+    Empty,
+    Text(&'a str),
+    Integer(i64),
+    Number(f64),
+    Bool(bool),
+}
+
+impl<'a> From<&'a Cell> for Value<'a> {
+    fn from(cell: &'a Cell) -> Self {
+        match *cell {
+            Cell::Empty => Self::Empty,
+            Cell::Text(ref text) => Self::Text(text),
+            Cell::Integer(integer) => Self::Integer(integer),
+            Cell::Number(number) => Self::Number(number),
+            Cell::Bool(switch) => Self::Bool(switch),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Packed {
+    bytes: Vec<u8>,
+    count: usize,
+}
+
+impl Packed {
+    pub fn push(&mut self, value: Value) {
+        postcard::to_io(&value, &mut self.bytes).expect("memory can be written to");
+        self.count += 1;
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = Value<'_>> {
+        let mut rest = &self.bytes[..];
+        (0..self.count).map(move |_| {
+            let value;
+            (value, rest) = postcard::take_from_bytes(rest).expect("it was packed here");
+            value
+        })
+    }
+}
+
+pub(crate) struct Sheet {
+    pub(super) name: &'static str,
+    pub(super) columns: Vec<String>,
+    /// Row by row. Empty once the table is too long.
+    pub(super) cells: Packed,
+    cells_in_all: usize,
+    most_cells: usize,
+}
+
+impl Sheet {
+    pub(super) fn new(name: &'static str, columns: Vec<String>, most_cells: usize) -> Self {
+        Self { name, columns, cells: Packed::default(), cells_in_all: 0, most_cells }
+    }
+
+    pub(super) fn append(&mut self, more: &Packed) {
+        self.cells_in_all += more.count;
+        if self.is_too_long() {
+            self.cells = Packed::default();
+        } else {
+            self.cells.bytes.extend(&more.bytes);
+            self.cells.count += more.count;
+        }
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.cells_in_all / self.columns.len()
+    }
+
+    fn is_too_long(&self) -> bool {
+        self.rows() > MOST_ROWS || self.cells_in_all > self.most_cells
+    }
+
+    /// Why the table is left out of the workbook, if it is.
+    pub fn omission(&self) -> Option<String> {
+        self.is_too_long().then(|| {
+            let (name, rows, cells) = (self.name, self.rows(), self.cells_in_all);
+            let limit = if rows > MOST_ROWS {
+                format!("Excel holds {MOST_ROWS} below a header")
+            } else {
+                format!("its {cells} cells are more than `output.xlsx_cells` = {}", self.most_cells)
+            };
+            format!(
+                "`{name}` is too long for a sheet: it has {rows} rows, and {limit}. \
+                All of it is in {name}.csv"
+            )
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_is_whole_up_to_excels_last_row_and_then_left_out() {
+        let mut sheet = Sheet::new("long", vec!["variant".to_owned()], usize::MAX);
+        let mut row = Packed::default();
+        row.push(Value::Text("澳门"));
+        (0..MOST_ROWS).for_each(|_| sheet.append(&row));
+        assert_eq!((sheet.omission(), sheet.cells.count), (None, MOST_ROWS));
+        assert_eq!(sheet.cells.values().next(), Some(Value::Text("澳门")));
+        sheet.append(&row);
+        assert!(sheet.omission().unwrap().contains("1048576 rows, and Excel holds 1048575"));
+        assert!(sheet.cells.bytes.is_empty());
+    }
+}

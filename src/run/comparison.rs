@@ -1,0 +1,162 @@
+//! The variants of a run in order of merit, and what each swept setting is worth.
+
+use super::page::merit;
+use super::{Run, Summary};
+use crate::engine::{Merit, Study};
+use crate::report::Card;
+use crate::table::{Drawing, Entry, Exhibit, Measured};
+
+/// A longer ranking shows its two ends and the baseline.
+const MOST_RANKED: usize = 24;
+const RANKED_AT_EACH_END: usize = 6;
+/// Of a longer axis, an even sample is shown.
+const MOST_LEVELS: usize = 12;
+
+pub(super) struct Ranking<'a, S: Study> {
+    run: &'a Run<S>,
+    summary: &'a Summary,
+    merit: Merit,
+    column: &'static str,
+    /// The variants that have the figure, the highest first. Never empty.
+    order: Vec<(usize, Measured)>,
+}
+
+impl<'a, S: Study> Ranking<'a, S> {
+    pub fn new(run: &'a Run<S>, summary: &'a Summary) -> Option<Self> {
+        let merit = merit::<S>()?;
+        let by = |column| {
+            let measured = |variant| Some((variant, summary.measured(variant, column)?));
+            (column, (0..run.plan.variants.len()).filter_map(measured).collect::<Vec<_>>())
+        };
+        let columns = merit.stand_in.into_iter().chain([S::HEADLINE]);
+        let (column, mut order) = columns.map(by).max_by_key(|(_, order)| order.len())?;
+        order.sort_by(|one, other| other.1.value.total_cmp(&one.1.value));
+        (!order.is_empty()).then_some(Self { run, summary, merit, column, order })
+    }
+
+    pub fn variants(&self) -> Vec<usize> {
+        self.order.iter().map(|&(variant, _)| variant).collect()
+    }
+
+    pub fn answer(&self) -> String {
+        let (Merit { name, unit, .. }, (best, figure)) = (self.merit, self.order[0]);
+        let is_close = |(_, other): &&(usize, Measured)| other.ends().1 >= figure.ends().0;
+        let caution = match (self.order[1..].iter().filter(is_close).count(), figure.interval) {
+            (0, _) => String::new(),
+            (equal, None) => format!(" {equal} more of them can equal that."),
+            (close, Some(_)) => format!(" Its 95% interval overlaps with {close} more of them."),
+        };
+        let (variants, best) = (self.run.plan.variants.len(), &self.run.labels.names[best]);
+        format!(
+            "Of {variants} variants, “{best}” has the highest {name}: {}.{caution}",
+            unit.text(figure)
+        )
+    }
+
+    pub fn cards(&self) -> Vec<Card> {
+        let baseline = self.order.iter().find(|(variant, _)| *variant == self.run.plan.baseline);
+        let card = |(heading, ranked): (&str, Option<&(usize, Measured)>)| {
+            ranked.map(|&(variant, figure)| Card {
+                heading: format!("{heading} {}", self.merit.name),
+                figure: self.merit.unit.text(figure),
+                detail: self.run.labels.names[variant].clone(),
+            })
+        };
+        let ends = [
+            ("Highest", self.order.first()),
+            ("Baseline", baseline),
+            ("Lowest", self.order.last()),
+        ];
+        ends.into_iter().filter_map(card).collect()
+    }
+
+    pub fn exhibits(&self) -> Vec<Exhibit> {
+        vec![self.ranked(), self.worth()]
+    }
+
+    /// The exact figure beside a simulated one.
+    fn exact(&self, variant: usize) -> Option<f64> {
+        let column = self.merit.stand_in.filter(|&column| column != self.column)?;
+        self.summary.cell(variant, column).as_number()
+    }
+
+    /// What the marks of `entries` mean.
+    fn key(entries: &[Entry], lines: &str) -> String {
+        let has_lines = entries.iter().any(|entry| entry.value.interval.is_some());
+        let mut key =
+            if has_lines { format!("Lines are {lines}.") } else { "All are exact.".to_owned() };
+        let exact = S::PORTRAYAL.and_then(|portrayal| portrayal.exact);
+        if let Some((_, name)) = exact.filter(|_| entries.iter().any(|each| each.exact.is_some())) {
+            key += &format!(" Rings mark the {name}.");
+        }
+        key
+    }
+
+    fn ranked(&self) -> Exhibit {
+        let (ranked, Merit { name, unit, .. }) = (self.order.len(), self.merit);
+        let entry = |(rank, &(variant, value)): (usize, &(usize, Measured))| {
+            let stands_out = variant == self.run.plan.baseline;
+            let is_at_an_end = rank.min(ranked - 1 - rank) < RANKED_AT_EACH_END;
+            (ranked <= MOST_RANKED || is_at_an_end || stands_out).then(|| {
+                let label = format!("{}. {}", rank + 1, self.run.labels.names[variant]);
+                Entry { label, value, exact: self.exact(variant), stands_out }
+            })
+        };
+        let entries: Vec<Entry> = self.order.iter().enumerate().filter_map(entry).collect();
+        let mut caption = Self::key(&entries, "95% intervals") + " The baseline is shaded.";
+        if entries.len() < ranked {
+            caption +=
+                &format!(" These are the two ends of {ranked}; the table below has the rest.");
+        }
+        let (variants, unranked) =
+            (self.run.plan.variants.len(), self.run.plan.variants.len() - ranked);
+        if unranked > 0 {
+            caption += &format!(" With no {name}, and so left out: {unranked} of {variants}.");
+        }
+        Exhibit::new(format!("Ranked by {name}"), caption, Drawing::Ranking(unit, entries))
+    }
+
+    /// Paired, if both are simulated.
+    fn difference(&self, variant: usize) -> Option<Measured> {
+        let figure = |variant| self.summary.measured(variant, self.column);
+        let (own, base) = (figure(variant)?, figure(self.run.plan.baseline)?);
+        match own.standard_error {
+            Some(_) => self.summary.measured(variant, "diff"),
+            None => Some(Measured::exact(own.value - base.value)),
+        }
+    }
+
+    /// From the variants that differ from the baseline on one axis alone.
+    fn worth(&self) -> Exhibit {
+        let (labels, baseline) = (&self.run.labels, self.run.plan.baseline);
+        let (mut entries, mut is_sampled) = (Vec::new(), false);
+        for axis in (0..labels.axes).filter(|&axis| labels.keys[axis] != "seed") {
+            let is_neighbour = |&variant: &usize| {
+                let differs = |at: usize| labels.values[variant][at] != labels.values[baseline][at];
+                labels.group(variant) == labels.group(baseline)
+                    && (0..labels.axes).all(|at| differs(at) == (at == axis))
+            };
+            let neighbours: Vec<usize> = (0..labels.names.len()).filter(is_neighbour).collect();
+            let step = neighbours.len().div_ceil(MOST_LEVELS).max(1);
+            is_sampled |= step > 1;
+            entries.extend(neighbours.into_iter().step_by(step).filter_map(|variant| {
+                let [from, to] = [baseline, variant].map(|each| &labels.values[each][axis]);
+                let label = format!("{}: {from} → {to}", labels.column(labels.keys[axis], &[]));
+                let exact =
+                    self.exact(variant).zip(self.exact(baseline)).map(|(own, base)| own - base);
+                Some(Entry { exact, ..Entry::new(label, self.difference(variant)?) })
+            }));
+        }
+        let caption = format!(
+            "The change in {} when one setting of the baseline is changed, and nothing else. {}{}",
+            self.merit.name,
+            Self::key(&entries, "two standard errors of the difference either way"),
+            if is_sampled { " Of a long sweep, only some values are shown." } else { "" }
+        );
+        Exhibit::new(
+            "What each setting is worth",
+            caption,
+            Drawing::Ranking(self.merit.unit, entries),
+        )
+    }
+}
