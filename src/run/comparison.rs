@@ -147,6 +147,10 @@ impl<'a, S: Study> Ranking<'a, S> {
                 Some(Entry { exact, ..Entry::new(label, self.difference(variant)?) })
             }));
         }
+        if !entries.is_empty() {
+            let origin = Entry::new("the baseline", Measured::exact(0.0));
+            entries.insert(0, Entry { stands_out: true, ..origin });
+        }
         let caption = format!(
             "The change in {} when one setting of the baseline is changed, and nothing else. {}{}",
             self.merit.name,

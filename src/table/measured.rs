@@ -16,7 +16,7 @@ impl Measured {
     }
 
     /// Its interval is two standard errors either way.
-    pub fn with_error(value: f64, standard_error: Option<f64>) -> Self {
+    fn with_error(value: f64, standard_error: Option<f64>) -> Self {
         let interval = standard_error.map(|error| (value - 2.0 * error, value + 2.0 * error));
         Self { value, standard_error, interval }
     }

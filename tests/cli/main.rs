@@ -10,6 +10,7 @@ mod monopoly;
 mod monopoly_games;
 mod outputs;
 mod reference;
+mod report;
 #[cfg(unix)]
 mod resume;
 mod shards;

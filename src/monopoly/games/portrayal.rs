@@ -69,7 +69,10 @@ fn lengths<B: Bots>(subject: &Subject<Games<B>>) -> Option<Exhibit> {
     let point = |(bar, games): (u32, u64)| {
         let share = Estimate::of_share(games, tally.work())?;
         let middle = f64::from(bar * width) + f64::from(width - 1) / 2.0;
-        Some((middle, Measured::with_error(share.value, Some(share.standard_error))))
+        Some((
+            middle,
+            Measured { interval: Some(share.interval()), ..Measured::exact(share.value) },
+        ))
     };
     let plot = Plot {
         x: Axis::linear("rounds", Unit::number(0)),
@@ -80,7 +83,8 @@ fn lengths<B: Bots>(subject: &Subject<Games<B>>) -> Option<Exhibit> {
             bars.into_iter().filter_map(point),
         )],
     };
-    let caption =
-        format!("In steps of {width}. Up to 1% of finished games, the longest, are left out.");
+    let caption = format!(
+        "In steps of {width}, with 95% intervals. Up to 1% of finished games, the longest, are left out."
+    );
     Some(Exhibit::new("Game lengths", caption, Drawing::Plot(plot)))
 }
