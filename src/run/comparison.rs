@@ -43,8 +43,8 @@ impl<'a, S: Study> Ranking<'a, S> {
         let is_close = |(_, other): &&(usize, Measured)| other.ends().1 >= figure.ends().0;
         let caution = match (self.order[1..].iter().filter(is_close).count(), figure.interval) {
             (0, _) => String::new(),
-            (equal, None) => format!(" {equal} more of them can equal that."),
-            (close, Some(_)) => format!(" Its 95% interval overlaps with {close} more of them."),
+            (equal, None) => format!(" It is tied with {equal} more."),
+            (close, Some(_)) => format!(" Its 95% interval overlaps that of {close} more."),
         };
         let (variants, best) = (self.run.plan.variants.len(), &self.run.labels.names[best]);
         format!(
