@@ -1,9 +1,14 @@
 //! A batch engine for games of chance: exact solvers and fast Monte Carlo, from a TOML file to CSVs.
 //!
-//! Most people want the `simrun` program. The library lets you add a game of your own: implement
-//! [`Settings`] and [`Study`], and [`main_for`] gives it the whole command line, with sweeps,
-//! threads, stopping rules, resume, shards and reports. `examples/craps.rs` shows how.
-//! [`monopoly`] lets you write a bot.
+//! Most people want the `simrun` program. From Rust, start with a [`Config`]:
+//!
+//! - [`Config::solve_blackjack`] solves a rule set exactly.
+//! - [`Config::monopoly_chain`] builds the Markov chain of a board.
+//! - [`Config::run`] does all that the program does, and returns the summary.
+//!
+//! To add a game of your own, implement [`Settings`] and [`Study`], and [`main_for`] gives it the
+//! whole command line, with sweeps, threads, stopping rules, resume, shards and reports.
+//! `examples/craps.rs` shows how. [`monopoly`] lets you write a bot.
 
 mod blackjack;
 mod cli;
@@ -18,7 +23,8 @@ mod table;
 #[cfg(test)]
 mod testing;
 
-pub use cli::{main, main_for, main_with_bots};
+pub use blackjack::BlackjackSolution;
+pub use cli::{Config, Error, Results, main, main_for, main_with_bots};
 pub use config::{Reader, Settings};
 pub use engine::{Block, Findings, Generator, HeadlineOfSums, Shown, Study, Tally};
 pub use stats::{Batches, Estimate, UnitSums};

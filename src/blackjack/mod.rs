@@ -5,6 +5,7 @@ mod chart;
 mod chart_file;
 mod count;
 mod counting;
+mod differences;
 mod edge;
 mod exact;
 mod game;
@@ -24,5 +25,6 @@ mod tally;
 mod testing;
 
 pub(crate) use counting::Counting;
+pub use edge::BlackjackSolution;
 pub(crate) use edge::Edge;
 pub(crate) use learn::Learn;

@@ -116,7 +116,8 @@ fn read_rules(reader: &mut Reader) -> Rules {
 
 fn parse_payout(value: &Value) -> Result<f64, Complaint> {
     let odds = value.as_text().and_then(|text| {
-        let (win, stake) = text.split_once(':')?;
+        let text = text.to_lowercase();
+        let (win, stake) = text.split_once([':', '/']).or(text.split_once("to"))?;
         let [win, stake] =
             [win, stake].map(|part| part.trim().parse::<f64>().ok().filter(|&part| part > 0.0));
         Some(win? / stake?)
@@ -232,9 +233,8 @@ fn parse_penetration(value: &Value) -> Result<f64, Complaint> {
     let complaint = || value.is_not("a share of the shoe, above 0 and up to 1");
     match value.as_number() {
         Some(share) if share > 0.0 && share <= 1.0 => Ok(share),
-        Some(percent) if (10.0..=100.0).contains(&percent) => {
-            Err(complaint().help(format!("for {percent}%, write {}", percent / 100.0)))
-        }
+        Some(percent) if (10.0..=100.0).contains(&percent) => Err(complaint()
+            .help(format!("for {percent}%, write {} or \"{percent}%\"", percent / 100.0))),
         _ => Err(complaint()),
     }
 }
@@ -242,16 +242,15 @@ fn parse_penetration(value: &Value) -> Result<f64, Complaint> {
 fn read_player(reader: &mut Reader) -> Player {
     const STRATEGY: &str = "player.strategy";
     const STAND_ON: &str = "player.stand_on";
+    const KEYWORDS: [&str; 2] = ["total", "composition"];
 
-    let strategy = reader.read_or(STRATEGY, "total", |value| {
-        let text = value.as_text().filter(|text| !text.is_empty());
-        text.ok_or_else(|| value.is_not("\"total\", \"composition\" or the path of a chart file"))
-    });
+    let strategy =
+        reader.read_or(STRATEGY, "total", |value| value.keyword_or_path(&KEYWORDS, "a chart file"));
     let player = match strategy {
         "total" => Player::BestChart,
         "composition" => Player::Composition,
         _ => reader
-            .file(STRATEGY, &["total", "composition"], "", chart_file::parse)
+            .table_file(STRATEGY, &KEYWORDS, ("strategy", ""), chart_file::parse)
             .map_or(Player::BestChart, Player::Chart),
     };
     match reader

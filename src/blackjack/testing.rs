@@ -15,7 +15,7 @@ use super::game::Game;
 use super::round::{Decision, Inputs, Recipient, Seat};
 use super::rules::{DoubleOn, HoleCard, Payoff, Rules, Surrender};
 use super::strategy::Action;
-use crate::config::Source;
+use crate::config::Sheet;
 
 pub(crate) const S17_DAS: &str = include_str!("../../configs/charts/s17_das.csv");
 
@@ -27,7 +27,7 @@ pub(crate) fn standard_chart(rules: &Rules) -> Chart {
         (true, true) => include_str!("../../configs/charts/h17_das.csv"),
         (true, false) => include_str!("../../configs/charts/h17_nodas.csv"),
     };
-    chart_file::parse(&Source::new("chart.csv", text, Default::default())).unwrap()
+    chart_file::parse(&[Sheet::of_text("chart.csv", text)]).unwrap()
 }
 
 pub(crate) fn standard_game(rules: Rules) -> Game {

@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
+use clap_complete::Shell;
 
 use crate::config::{Complaint, InputError};
 use crate::engine::{Backend, Shard};
@@ -13,13 +14,25 @@ const MOST_SHARDS: u32 = 100_000;
 
 const EXAMPLES: &str = "\
 Examples:
-  simrun configs/bj_first.toml
+  simrun init                    # lists the configs to start from
+  simrun init bj_first && simrun bj_first.toml
   simrun configs/bj_rules.toml --dry-run
   simrun configs/bj_first.toml --set rules.decks=2 --set rules.surrender=late
   simrun configs/bj_first.toml --set 'sweep.rules.decks=[1, 2, 6]' --out decks
   simrun slurm configs/bj_overnight.toml --shards 16 -- --cpus-per-task=8
 
 A run that is stopped goes on from where it was when you give the same command again.";
+
+const SCHEMA_EXAMPLE: &str = "\
+Example:
+  simrun schema > simrun.schema.json
+
+Then start a config with the line `#:schema ./simrun.schema.json`.";
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  source <(simrun completions bash)
+  simrun completions fish > ~/.config/fish/completions/simrun.fish";
 
 /// Compares rule variants of games of chance, exactly and by simulation: from a TOML file to CSVs.
 #[derive(Parser)]
@@ -47,6 +60,21 @@ pub(super) enum Request {
     /// Plays a fixed workload for each game, and prints speeds and a digest of the results
     #[command(mut_arg("threads", |threads| threads.help("How many threads to use [default: 1]")))]
     Bench(Machine),
+    /// Lists the configs that come with simrun, or writes one with the files that it names
+    #[command(after_help = "Examples:\n  simrun init\n  simrun init bj_rules --out my_study")]
+    Init {
+        /// Which config to write. No file is ever overwritten
+        name: Option<String>,
+        /// Where to write it [default: the current folder]
+        #[arg(long, value_name = "DIR", requires = "name")]
+        out: Option<PathBuf>,
+    },
+    /// Prints a JSON Schema of configs, for completion and checks in an editor
+    #[command(after_help = SCHEMA_EXAMPLE)]
+    Schema,
+    /// Prints a script that completes simrun's arguments in a shell
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
+    Completions { shell: Shell },
 }
 
 /// What to do with a config.
@@ -82,6 +110,13 @@ impl Request {
             })
         })
     }
+}
+
+pub(super) fn completions(shell: Shell) -> String {
+    // Not straight to standard output, where a closed pipe would make clap panic.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "simrun", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
 }
 
 impl Command {

@@ -1,12 +1,17 @@
 //! Standard output and standard error. A closed pipe is no reason to stop a run.
 
 use std::fmt::Display;
-use std::io::{IsTerminal, Write, stderr, stdout};
+use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
+use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressDrawTarget};
 
+use super::Failure;
+
 pub(super) struct Console {
     quiet: bool,
+    /// For the library, which prints nothing: warnings are kept here instead.
+    kept: Option<Mutex<Vec<String>>>,
     /// Drawn only on a terminal. Messages go round it.
     bar: ProgressBar,
 }
@@ -16,7 +21,25 @@ impl Console {
         let shown = !quiet && stderr().is_terminal();
         let target =
             if shown { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
-        Self { quiet, bar: ProgressBar::with_draw_target(None, target) }
+        Self { quiet, kept: None, bar: ProgressBar::with_draw_target(None, target) }
+    }
+
+    pub fn silent() -> Self {
+        Self { kept: Some(Mutex::default()), ..Self::new(true) }
+    }
+
+    pub fn into_warnings(self) -> Vec<String> {
+        self.kept.and_then(|kept| kept.into_inner().ok()).unwrap_or_default()
+    }
+
+    /// Output that is the whole point of a command, so that losing it is a failure.
+    pub fn deliver(&self, text: &str) -> Result<(), Failure> {
+        match writeln!(stdout(), "{}", text.trim_end()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(Failure::WhileRunning(format!("cannot write to standard output: {error}")))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The progress bar, if there is a terminal to draw it on.
@@ -39,7 +62,10 @@ impl Console {
     }
 
     pub fn warn(&self, text: impl Display) {
-        self.report(format_args!("warning: {text}"));
+        match &self.kept {
+            Some(kept) => kept.lock().into_iter().for_each(|mut all| all.push(text.to_string())),
+            None => self.report(format_args!("warning: {text}")),
+        }
     }
 
     /// What even `--quiet` does not silence.

@@ -9,14 +9,14 @@ use super::meter::Meter;
 use super::overview::{self, plural};
 use super::publish::{Publisher, possible_files};
 use super::supervise::supervise;
-use super::{Console, Failure, Signals, slurm};
+use super::{Console, Failure, Results, Signals, slurm};
 use crate::config::{Complaint, Document, Settings};
 use crate::engine::{
     Backend, Ledger, MissingShards, Progress, Scheduler, Shard, ShardState, Store, StoreError,
     Study, work_unit,
 };
 use crate::report::Folder;
-use crate::run::Run;
+use crate::run::{Run, Summary};
 use crate::table::count;
 
 pub(super) fn execute<S: Study<Settings: Settings>>(
@@ -45,16 +45,40 @@ pub(super) fn execute<S: Study<Settings: Settings>>(
             ));
             Ok(())
         }
-        Command::Run { mode, .. } => invocation.work(mode, false),
+        Command::Run { mode, .. } => invocation.work(mode, false).map(drop),
         Command::Merge { .. } if !path.join(Store::FOLDER).exists() => {
             Err(Failure::of_merge(&path, &MissingShards::default()))
         }
-        Command::Merge { .. } => invocation.work(&Mode::default(), true),
+        Command::Merge { .. } => invocation.work(&Mode::default(), true).map(drop),
         Command::Slurm { submission, .. } => {
             invocation.refuse_foreign_files()?;
             slurm::submit(target, submission, &run.name, console)
         }
     }
+}
+
+/// A run for a program that calls the library: no output, signal handlers or threads of its own.
+pub(super) fn execute_silently<S: Study<Settings: Settings>>(
+    document: &Document,
+    path: &Path,
+) -> Result<Results, Failure> {
+    let (start, console, signals) = (Instant::now(), Console::silent(), Signals::default());
+    let run = Run::<S>::new(document)?;
+    run.warnings.iter().for_each(|warning| console.warn(warning));
+    let config = document.path().into();
+    let target = &Target { config, out: None, assignments: Vec::new(), quiet: true };
+    let backend = Backend::fastest();
+    let invocation = Invocation {
+        run: &run,
+        target,
+        path,
+        console: &console,
+        signals: &signals,
+        backend,
+        start,
+    };
+    let summary = invocation.work(&Mode::default(), false)?.expect("this is not a shard");
+    Ok(Results { variants: run.labels.names, summary, warnings: console.into_warnings() })
 }
 
 pub(super) fn start_machine(machine: &Machine) -> Result<Backend, Failure> {
@@ -97,7 +121,8 @@ impl<S: Study> Invocation<'_, S> {
         }
     }
 
-    fn work(&self, mode: &Mode, merging: bool) -> Result<(), Failure> {
+    /// A shard has no summary.
+    fn work(&self, mode: &Mode, merging: bool) -> Result<Option<Summary>, Failure> {
         let Self { run, path, console, backend, start, .. } = *self;
         let workshop = path.join(Store::FOLDER);
         self.refuse_foreign_files()?;
@@ -157,7 +182,7 @@ impl<S: Study> Invocation<'_, S> {
         let Some(published) = published else {
             let Shard { index, count } = scheduler.shard;
             console.print(format_args!("Shard {index}/{count} is done{effort}. Once all are, `simrun merge` writes the results."));
-            return Ok(());
+            return Ok(None);
         };
         overview::warnings(run, &published.summary)
             .iter()
@@ -175,7 +200,7 @@ impl<S: Study> Invocation<'_, S> {
             path.display(),
             published.files.join("  ")
         ));
-        Ok(())
+        Ok(Some(published.summary))
     }
 
     /// Looks into a store that shards are still using, as another shard would.

@@ -5,6 +5,8 @@ mod bench;
 mod console;
 mod execute;
 mod failure;
+mod init;
+mod library;
 mod meter;
 mod overview;
 mod publish;
@@ -12,16 +14,19 @@ mod signals;
 mod slurm;
 mod supervise;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use arguments::{Command, Request};
 use console::Console;
 use failure::Failure;
+pub use library::{Config, Error, Results};
 
 use crate::blackjack::{Counting, Edge, Learn};
-use crate::config::{Document, Settings};
+use crate::config::{Document, Schema, Settings};
 use crate::engine::Study;
 use crate::monopoly::{Bots, DeedValue, Games, Landing};
+use crate::run::Run;
 use signals::Signals;
 
 /// Runs the `simrun` command line on this process's arguments.
@@ -31,14 +36,18 @@ pub fn main() -> ExitCode {
 
 /// Runs the same command line, with Monopoly bots of your own.
 pub fn main_with_bots<B: Bots>() -> ExitCode {
-    main_with(&[
+    main_with(&built_in::<B>())
+}
+
+fn built_in<B: Bots>() -> Vec<Listed> {
+    vec![
         Listed::new::<Edge>(),
         Listed::new::<Counting>(),
         Listed::new::<Learn>(),
         Listed::new::<Landing>(),
         Listed::new::<DeedValue>(),
         Listed::new::<Games<B>>(),
-    ])
+    ]
 }
 
 /// Runs the same command line for a study of your own.
@@ -50,22 +59,43 @@ pub fn main_for<S: Study<Settings: Settings>>() -> ExitCode {
 struct Listed {
     names: (&'static str, &'static str),
     execute: fn(&Command, &Document, &Console, &Signals) -> Result<(), Failure>,
+    execute_silently: fn(&Document, &Path) -> Result<Results, Failure>,
+    describe: fn(&mut Schema),
 }
 
 impl Listed {
     fn new<S: Study<Settings: Settings>>() -> Self {
-        Self { names: (S::GAME, S::NAME), execute: execute::execute::<S> }
+        Self {
+            names: (S::GAME, S::NAME),
+            execute: execute::execute::<S>,
+            execute_silently: execute::execute_silently::<S>,
+            describe: |schema| schema.add((S::GAME, S::NAME), Run::<S>::read_variant),
+        }
+    }
+
+    fn choose<'a>(studies: &'a [Self], document: &Document) -> Result<&'a Self, Failure> {
+        let names: Vec<_> = studies.iter().map(|study| study.names).collect();
+        Ok(&studies[document.choose_study(&names)?])
     }
 }
 
 fn main_with(studies: &[Listed]) -> ExitCode {
-    match Request::from_arguments() {
-        Request::Study(command) => run_study(&command, studies),
-        Request::Bench(machine) => {
-            let console = Console::new(false);
-            exit_code(bench::bench(&machine, &console), &console)
+    let console = Console::new(false);
+    let result = match Request::from_arguments() {
+        Request::Study(command) => return run_study(&command, studies),
+        Request::Bench(machine) => bench::bench(&machine, &console),
+        Request::Init { name: None, .. } => console.deliver(&init::listing()),
+        Request::Init { name: Some(name), out } => {
+            init::write(&name, &out.unwrap_or_default()).map(|done| console.print(done))
         }
-    }
+        Request::Schema => {
+            let mut schema = Schema::default();
+            studies.iter().for_each(|study| (study.describe)(&mut schema));
+            console.deliver(&format!("{:#}", schema.to_json()))
+        }
+        Request::Completions { shell } => console.deliver(&arguments::completions(shell)),
+    };
+    exit_code(result, &console)
 }
 
 fn exit_code(result: Result<(), Failure>, console: &Console) -> ExitCode {
@@ -81,8 +111,7 @@ fn run_study(command: &Command, studies: &[Listed]) -> ExitCode {
         let signals = Signals::catch()
             .map_err(|error| Failure::WhileRunning(format!("cannot catch signals: {error}")))?;
         let document = Document::load(&target.config, &target.assignments)?;
-        let names: Vec<_> = studies.iter().map(|study| study.names).collect();
-        (studies[document.choose_study(&names)?].execute)(command, &document, &console, &signals)
+        (Listed::choose(studies, &document)?.execute)(command, &document, &console, &signals)
     };
     let result = run();
     let was_cut_short = !matches!(result, Ok(()) | Err(Failure::BadInput(_)));

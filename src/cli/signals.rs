@@ -9,6 +9,8 @@ use signal_hook::flag;
 
 use super::failure::INTERRUPTED_STATUS;
 
+/// The default catches none.
+#[derive(Default)]
 pub(super) struct Signals {
     /// While set, there is nothing to lose, and a signal ends the process at once.
     idle: Arc<AtomicBool>,

@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::source::{ARGUMENT, Source};
-use super::value::{Entry, parse_argument, parse_document};
+use super::syntax::{parse_argument, parse_document};
+use super::value::Entry;
 use super::{Complaint, InputError, Value};
 
 /// The keys that describe the whole run, and so cannot vary.
@@ -36,6 +37,14 @@ impl Document {
             .chain(&self.arguments)
             .rfind(|entry| entry.key == key)
             .map(|entry| &entry.value)
+    }
+
+    pub fn path(&self) -> &str {
+        self.source.name()
+    }
+
+    pub fn names_a_game(&self) -> bool {
+        self.run_key("game").is_some()
     }
 
     /// The place in `studies`, a list of (game, study), of the one that the config asks for.

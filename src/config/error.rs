@@ -22,6 +22,10 @@ impl Complaint {
         Self { help: Some(help.into()), ..self }
     }
 
+    pub(super) fn help_if_any(self, help: Option<String>) -> Self {
+        Self { help: help.or(self.help), ..self }
+    }
+
     /// Adds the nearest valid spelling, if one is near.
     pub fn suggest<'a>(self, written: &str, valid: impl IntoIterator<Item = &'a str>) -> Self {
         match nearest(written, valid) {

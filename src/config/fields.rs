@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::layers::Keys;
 use super::reader::{Layer, Memos};
-use super::value::{Entry, parse_document};
+use super::schema::Asked;
+use super::syntax::parse_document;
+use super::value::Entry;
 use super::{Complaint, InputError, Kind, Reader, Source, Value};
 
 /// The keys of one table. Call [`Self::finish`] at the end, so that none is ignored.
@@ -39,6 +41,7 @@ impl Value {
     }
 
     pub fn list(&self, lengths: RangeInclusive<usize>) -> Result<&[Value], Complaint> {
+        self.note(|| Asked::List);
         let expected = format!("a list of {} to {} items", lengths.start(), lengths.end());
         match &self.kind {
             Kind::List(items) if lengths.contains(&items.len()) => Ok(items),
@@ -49,18 +52,10 @@ impl Value {
         }
     }
 
-    pub fn switch(&self) -> Result<bool, Complaint> {
-        match self.kind {
-            Kind::Bool(switch) => Ok(switch),
-            _ => Err(self.is_not("true or false")),
-        }
-    }
-
     /// One line of text that is not blank.
     pub fn name(&self) -> Result<&str, Complaint> {
-        let name = self
-            .as_text()
-            .filter(|name| !name.trim().is_empty() && !name.contains(char::is_control));
+        let name =
+            self.as_text().filter(|name| !name.is_empty() && !name.contains(char::is_control));
         name.ok_or_else(|| self.is_not("one line of text"))
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::document::{Document, RUN_KEYS};
 use super::reader::Memos;
 use super::source::Place;
-use super::sweep::Axis;
+use super::sweep::{Axis, decimal_comma_warning};
 use super::value::Entry;
 use super::{Complaint, InputError, Kind, Reader, Value, nearest};
 
@@ -167,6 +167,7 @@ impl Layers {
                 }
             }
         }
+        layers.warnings.extend(swept.iter().filter_map(|axis| decimal_comma_warning(axis, keys)));
         layers.axes = Axis::expand_all(swept, layers.named.len(), keys)?;
         Ok(layers)
     }

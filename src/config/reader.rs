@@ -3,13 +3,14 @@
 use std::any::Any;
 use std::ffi::{OsStr, OsString};
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::layers::Keys;
 use super::source::Source;
-use super::{Complaint, InputError, Value};
+use super::{Complaint, InputError, Sheet, Value};
 use crate::table::Cell;
 
 /// The typed settings of one variant.
@@ -80,11 +81,7 @@ impl<'a> Reader<'a> {
 
     /// A number in `range`.
     pub fn number(&mut self, key: &'static str, default: f64, range: RangeInclusive<f64>) -> f64 {
-        self.read_or(key, default, |value| {
-            let expected =
-                || value.is_not(&format!("a number from {} to {}", range.start(), range.end()));
-            value.as_number().filter(|number| range.contains(number)).ok_or_else(expected)
-        })
+        self.read_or(key, default, |value| value.number(range))
     }
 
     /// One of the named `choices`. The first is the default; of two names for one choice, the
@@ -229,6 +226,29 @@ impl<'a> Reader<'a> {
         context: &str,
         parse: impl FnOnce(&Arc<Source>) -> Result<T, InputError>,
     ) -> Option<Arc<T>> {
+        self.load(key, keywords, context, |path| Source::read(path).map(|source| parse(&source)))
+    }
+
+    /// The same for a table, in a text file or a workbook. Of a workbook that has a sheet called
+    /// `title`, as simrun's own have, only that is read.
+    pub(crate) fn table_file<T: Any + Send + Sync>(
+        &mut self,
+        key: &'static str,
+        keywords: &[&str],
+        (title, context): (&str, &str),
+        parse: impl FnOnce(&[Sheet]) -> Result<T, InputError>,
+    ) -> Option<Arc<T>> {
+        self.load(key, keywords, context, |path| Sheet::read(path, title).map(|all| parse(&all)))
+    }
+
+    /// `read` fails with a complaint if it cannot get at the contents, and within if they are bad.
+    fn load<T: Any + Send + Sync>(
+        &mut self,
+        key: &'static str,
+        keywords: &[&str],
+        context: &str,
+        read: impl FnOnce(&Path) -> Result<Result<T, InputError>, Complaint>,
+    ) -> Option<Arc<T>> {
         let (value, _) = self.given(key)?;
         let written = value.as_text()?;
         let path = value.place.source().folder().join(written);
@@ -236,7 +256,7 @@ impl<'a> Reader<'a> {
         if let Some(known) = self.recall(&memo) {
             return Some(known);
         }
-        let source = Source::read(&path).map_err(|complaint| {
+        let contents = read(&path).map_err(|complaint| {
             let meant_as_path = written.contains(['.', '/', '\\']);
             let keywords = keywords.iter().copied().filter(|_| !meant_as_path);
             let note = format!(
@@ -244,8 +264,8 @@ impl<'a> Reader<'a> {
             );
             complaint.suggest(written, keywords).at(&value.place).note(note)
         });
-        let parsed = source.and_then(|source| {
-            parse(&source).map_err(|error| {
+        let parsed = contents.and_then(|parsed| {
+            parsed.map_err(|error| {
                 error.note(format!("the file is named at {}", value.place.describe()))
             })
         });

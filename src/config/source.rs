@@ -4,9 +4,12 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
+
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::Complaint;
+use super::schema::Asked;
 
 /// The largest file that is read: room for over 100,000 named variants.
 const MOST_MEBIBYTES: u64 = 16;
@@ -21,38 +24,44 @@ pub(crate) struct Source {
     text: String,
     /// Where the paths that it names start from.
     folder: PathBuf,
+    /// Only a probe has this: see [`super::schema`].
+    asked: Option<Mutex<Vec<Asked>>>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>, folder: PathBuf) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), folder })
+        Arc::new(Self { name: name.into(), text: text.into(), folder, asked: None })
     }
 
+    /// With every kind of line end made a plain one.
+    pub fn of_text(name: &str, text: &str, folder: PathBuf) -> Arc<Self> {
+        Self::new(name, text.replace("\r\n", "\n").replace('\r', "\n"), folder)
+    }
+
+    /// Reads Unicode only: a guess at a code page could garble the names in the file.
     pub fn read(path: &Path) -> Result<Arc<Self>, Complaint> {
         let name = path.display().to_string();
-        let unreadable = |cause: String| Complaint::new(format!("cannot read {name}: {cause}"));
-        let mut bytes = Vec::new();
-        let limit = MOST_MEBIBYTES << 20;
-        if let Err(error) =
-            File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        {
-            let complaint = unreadable(error.to_string());
-            return Err(match error.kind() {
-                io::ErrorKind::NotFound => suggest_neighbour(complaint, path),
-                _ => complaint,
-            });
-        }
-        if bytes.len() as u64 > limit {
-            return Err(unreadable(format!("it is larger than the limit of {MOST_MEBIBYTES} MiB")));
-        }
-        let text = std::str::from_utf8(&bytes).map_err(|error| {
-            let line =
-                1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
-            unreadable(format!("line {line} is not UTF-8 text"))
-                .help("save the file with the UTF-8 encoding")
+        let text = decode(&read_bytes(path)?).map_err(|cause| {
+            unreadable(&name, &cause).help("save the file with the UTF-8 encoding")
         })?;
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        Ok(Self::new(name, text, path.parent().unwrap_or(Path::new("")).to_owned()))
+        Ok(Self::of_text(&name, &text, path.parent().unwrap_or(Path::new("")).to_owned()))
+    }
+
+    /// A source that notes what its values are asked to be.
+    pub(super) fn probe() -> Arc<Self> {
+        let (name, text, folder) = Default::default();
+        Arc::new(Self { name, text, folder, asked: Some(Mutex::default()) })
+    }
+
+    pub(super) fn note(&self, asked: impl FnOnce() -> Asked) {
+        if let Some(Ok(mut notes)) = self.asked.as_ref().map(Mutex::lock) {
+            notes.push(asked());
+        }
+    }
+
+    pub(super) fn take_asked(&self) -> Vec<Asked> {
+        let notes = self.asked.as_ref().and_then(|notes| notes.lock().ok());
+        notes.map(|mut notes| std::mem::take(&mut *notes)).unwrap_or_default()
     }
 
     pub fn name(&self) -> &str {
@@ -92,6 +101,41 @@ impl Source {
     }
 }
 
+pub(super) fn unreadable(name: &str, cause: &str) -> Complaint {
+    Complaint::new(format!("cannot read {name}: {cause}"))
+}
+
+pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Complaint> {
+    let unreadable = |cause: String| unreadable(&path.display().to_string(), &cause);
+    let (mut bytes, limit) = (Vec::new(), MOST_MEBIBYTES << 20);
+    match File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)) {
+        Ok(length) if length as u64 <= limit => Ok(bytes),
+        Ok(_) => Err(unreadable(format!("it is larger than the limit of {MOST_MEBIBYTES} MiB"))),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            Err(suggest_neighbour(unreadable(error.to_string()), path))
+        }
+        Err(error) => Err(unreadable(error.to_string())),
+    }
+}
+
+/// UTF-8 or UTF-16, with or without a byte-order mark. The error names the line that is neither.
+pub(super) fn decode(bytes: &[u8]) -> Result<String, String> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
+        [0, _, ..] => (UTF_16BE, 0),
+        [_, 0, ..] => (UTF_16LE, 0),
+        _ => (UTF_8, 0),
+    });
+    // No byte makes more than three of UTF-8, and the decoder wants room for one more character.
+    let mut text = String::with_capacity(3 * bytes.len() + 4);
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    match decoder.decode_to_string_without_replacement(&bytes[mark..], &mut text, true).0 {
+        DecoderResult::InputEmpty => Ok(text),
+        _ => {
+            Err(format!("line {} is not {} text", 1 + text.matches('\n').count(), encoding.name()))
+        }
+    }
+}
+
 fn suggest_neighbour(complaint: Complaint, path: &Path) -> Complaint {
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -123,6 +167,17 @@ impl Place {
 
     pub fn range(&self) -> Range<usize> {
         self.range.clone()
+    }
+
+    /// From here to the end of the source.
+    pub(super) fn onwards(&self) -> &str {
+        &self.source.text[self.range.start..]
+    }
+
+    /// The whole line on which this starts.
+    pub(super) fn whole_line(&self) -> &str {
+        let start = self.source.text[..self.range.start].rfind('\n').map_or(0, |end| end + 1);
+        self.source.text[start..].lines().next().unwrap_or("")
     }
 
     /// The file and line, for a note.

@@ -55,6 +55,25 @@ impl Axis {
     }
 }
 
+/// `[1,5, 2]` is three numbers to TOML, but its spacing says that two were meant.
+pub(super) fn decimal_comma_warning(axis: &Assignment, keys: &Keys) -> Option<String> {
+    let Kind::List(items) = &axis.value.kind else { return None };
+    let touch = |one: &Value, next: &Value| one.place.range().end + 1 == next.place.range().start;
+    let runs: Vec<&[Value]> = items.chunk_by(touch).collect();
+    let is_spaced_so = runs.len() > 1 && runs.iter().all(|run| run.len() <= 2);
+    runs.iter().filter(|_| is_spaced_so).find_map(|run| match run {
+        [Value { kind: Kind::Integer(whole), place }, Value { kind: Kind::Integer(_), .. }] => {
+            let part = &place.source().text()[run[1].place.range()];
+            Some(format!(
+                "{}: `{}` is swept over {whole} and {part}. For one number, write {whole}.{part}",
+                place.describe(),
+                keys.names[axis.key]
+            ))
+        }
+        _ => None,
+    })
+}
+
 enum Values<'a> {
     List(&'a [Value]),
     Range(DecimalRange),

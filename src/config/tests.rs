@@ -119,7 +119,7 @@ fn errors_name_the_line_and_the_cause() {
         ("rules.decks = 1\n\"rules.decks\" = 2", 2, "given twice"),
         ("rules.decks = 1.5", 1, "whole number from 1 to 2000000, not 1.5"),
         ("rules.decks = [1, 2]", 1, "put the key under [sweep]"),
-        ("rules.peek = 'true'", 1, "without quotes"),
+        ("rules.peek = 'maybe'", 1, "true or false"),
         ("table.share = nan", 1, "must be a number"),
         ("rules.decks = 2020-01-01", 1, "date or time"),
         ("rules.decks = 99999999999999999999", 1, "too large"),
@@ -175,7 +175,7 @@ proptest! {
     #![proptest_config(seeded_cases(2000))]
 
     #[test]
-    fn mangled_text_is_read_or_refused_with_a_place(at in 0..120_usize, cut in 0..8_usize, junk in "[\\[\\]{}\"'=.,\r\n\té0e-]{0,4}") {
+    fn mangled_text_is_read_or_refused_with_a_place(at in 0..120_usize, cut in 0..8_usize, junk in "[\\[\\]{}\"'=.,\r\n\té“%M0e-]{0,4}") {
         let text: String = SAMPLE.chars().take(at).chain(junk.chars()).chain(SAMPLE.chars().skip(at + cut)).collect();
         prop_assert!(expand(&text, &[]).err().is_none_or(|error| error.contains("test.toml")));
     }

@@ -1,13 +1,11 @@
 //! TOML values that remember where they were written.
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::time::Duration;
 
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
-
-use super::source::{Place, Source};
-use super::{Complaint, InputError};
+use super::schema::Asked;
+use super::source::Place;
+use super::{Complaint, loosely, spelling};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Value {
@@ -32,76 +30,14 @@ pub(crate) struct Entry {
     pub value: Value,
 }
 
-/// The top-level entries of a TOML file.
-pub(super) fn parse_document(source: &Arc<Source>) -> Result<Vec<Entry>, InputError> {
-    let table = DeTable::parse(source.text()).map_err(|error| {
-        let place = source.place(error.span().unwrap_or(0..0));
-        Complaint::new(format!("not valid TOML: {}", error.message())).at(&place)
-    })?;
-    entries(table.into_inner(), source, 0)
-}
-
-/// The value that starts at `offset` in a `--set`. What is not TOML is text, so that a shell user
-/// need not quote twice.
-pub(super) fn parse_argument(source: &Arc<Source>, offset: usize) -> Value {
-    let written = &source.text()[offset..];
-    let parsed = DeValue::parse(written).ok().and_then(|value| convert(value, source, offset).ok());
-    parsed.unwrap_or_else(|| Value {
-        kind: Kind::Text(written.trim().to_owned()),
-        place: source.place(offset..source.text().len()),
-    })
-}
-
-fn place_of<T>(spanned: &Spanned<T>, source: &Arc<Source>, offset: usize) -> Place {
-    source.place(offset + spanned.span().start..offset + spanned.span().end)
-}
-
-fn entries(table: DeTable, source: &Arc<Source>, offset: usize) -> Result<Vec<Entry>, InputError> {
-    let entry = |(key, value)| {
-        let key_place = place_of(&key, source, offset);
-        let key: Spanned<std::borrow::Cow<str>> = key;
-        Ok(Entry {
-            key: key.into_inner().into_owned(),
-            key_place,
-            value: convert(value, source, offset)?,
-        })
-    };
-    table.into_iter().map(entry).collect()
-}
-
-fn convert(
-    value: Spanned<DeValue>,
-    source: &Arc<Source>,
-    offset: usize,
-) -> Result<Value, InputError> {
-    let place = place_of(&value, source, offset);
-    let too_large = || Complaint::new("this number is too large").at(&place);
-    let kind = match value.into_inner() {
-        DeValue::Boolean(switch) => Kind::Bool(switch),
-        DeValue::Integer(integer) => Kind::Integer(
-            i64::from_str_radix(integer.as_str(), integer.radix()).map_err(|_| too_large())?,
-        ),
-        DeValue::Float(number) => Kind::Number(number.as_str().parse().map_err(|_| too_large())?),
-        DeValue::String(text) => Kind::Text(text.into_owned()),
-        DeValue::Datetime(_) => {
-            return Err(Complaint::new("TOML reads this as a date or time")
-                .help("put text in double quotes")
-                .at(&place));
-        }
-        DeValue::Array(items) => Kind::List(
-            items
-                .into_iter()
-                .map(|item| convert(item, source, offset))
-                .collect::<Result<_, _>>()?,
-        ),
-        DeValue::Table(table) => Kind::Table(entries(table, source, offset)?),
-    };
-    Ok(Value { kind, place })
-}
-
 impl Value {
+    pub(super) fn note(&self, asked: impl FnOnce() -> Asked) {
+        self.place.source().note(asked);
+    }
+
     /// A complaint that this is not what the key takes.
     pub fn is_not(&self, expected: &str) -> Complaint {
+        self.note(|| Asked::Expected(expected.to_owned()));
         let found = match &self.kind {
             Kind::Bool(switch) => switch.to_string(),
             Kind::Integer(integer) => integer.to_string(),
@@ -113,38 +49,89 @@ impl Value {
         let complaint = Complaint::new(format!("must be {expected}, not {found}"));
         match &self.kind {
             Kind::List(_) => complaint.help("to try several values, put the key under [sweep]"),
-            Kind::Text(text) if text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok() => {
-                complaint.help("write numbers, true and false without quotes")
+            Kind::Text(text) => {
+                complaint.help_if_any(spelling::quote_help(text).or(spelling::comma_help(text)))
+            }
+            // In a list, TOML takes 0,75 for two numbers.
+            Kind::Integer(0) => {
+                let written = self.place.onwards().split([' ', ']', '\n']).next();
+                complaint.help_if_any(written.and_then(spelling::comma_help))
             }
             _ => complaint,
         }
     }
 
-    pub fn as_text(&self) -> Option<&str> {
+    fn text(&self) -> Option<&str> {
         match &self.kind {
-            Kind::Text(text) => Some(text),
+            Kind::Text(text) => Some(text.trim()),
             _ => None,
         }
     }
 
-    /// A finite number.
-    pub fn as_number(&self) -> Option<f64> {
+    /// Any text, without the spaces around it.
+    pub fn as_text(&self) -> Option<&str> {
+        self.note(|| Asked::Text);
+        self.text()
+    }
+
+    /// Whether this is the text `word`, however it is spaced and in any letter case.
+    pub fn is(&self, word: &str) -> bool {
+        self.note(|| Asked::Word(word.to_owned()));
+        self.text().is_some_and(|text| text == word || loosely(text) == loosely(word))
+    }
+
+    pub fn switch(&self) -> Result<bool, Complaint> {
+        self.note(|| Asked::Switch);
+        let switch = match self.kind {
+            Kind::Bool(switch) => Some(switch),
+            _ => self.text().and_then(spelling::switch),
+        };
+        switch.ok_or_else(|| self.is_not("true or false"))
+    }
+
+    fn finite(&self) -> Option<f64> {
         match self.kind {
             Kind::Integer(integer) => Some(integer as f64),
             Kind::Number(number) => Some(number).filter(|number| number.is_finite()),
-            _ => None,
+            _ => self.text().and_then(spelling::number),
         }
     }
 
-    /// A whole number in `range`, however it is written: `1e7` is one.
+    /// A finite number, or text such as "75%" or "10M".
+    pub fn as_number(&self) -> Option<f64> {
+        self.note(|| Asked::Number(None));
+        self.finite()
+    }
+
+    pub fn number(&self, range: RangeInclusive<f64>) -> Result<f64, Complaint> {
+        let (&least, &most) = (range.start(), range.end());
+        self.note(|| Asked::Number(Some((least, most))));
+        let number = self.finite().filter(|number| range.contains(number));
+        number.ok_or_else(|| self.is_not(&format!("a number from {least} to {most}")))
+    }
+
+    /// A whole number in `range`, however it is written: `1e7` and "10M" are one.
     pub fn as_integer(&self, range: RangeInclusive<i64>) -> Option<i64> {
         const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
-        let integer = match self.kind {
-            Kind::Integer(integer) => integer,
-            Kind::Number(number) if number.fract() == 0.0 && number.abs() <= EXACT => number as i64,
-            _ => return None,
+        self.note(|| Asked::Integer(*range.start(), *range.end()));
+        let whole = || self.finite().filter(|it| it.fract() == 0.0 && it.abs() < EXACT);
+        let integer = match (&self.kind, self.text()) {
+            (&Kind::Integer(integer), _) => integer,
+            (_, Some(share)) if share.ends_with('%') => return None,
+            (_, text) => text.and_then(|it| it.parse().ok()).or_else(|| Some(whole()? as i64))?,
         };
         range.contains(&integer).then_some(integer)
+    }
+
+    /// A bare number is in seconds, and "20M" is as many minutes as "20m".
+    pub fn as_duration(&self) -> Option<Duration> {
+        let seconds = match self.as_text().map(str::to_lowercase) {
+            Some(text) if text.ends_with(|last: char| !last.is_ascii_digit()) => {
+                return humantime::parse_duration(&text).ok();
+            }
+            _ => self.as_number()?,
+        };
+        Duration::try_from_secs_f64(seconds).ok()
     }
 
     pub fn integer(&self, range: RangeInclusive<i64>) -> Result<i64, Complaint> {
@@ -164,13 +151,13 @@ impl Value {
         range: RangeInclusive<i64>,
     ) -> Result<Option<i64>, Complaint> {
         match self.as_integer(range.clone()) {
-            None if self.as_text() != Some(word) => {
+            None if !self.is(word) => {
                 let expected = format!(
                     "a whole number from {} to {}, or \"{word}\"",
                     range.start(),
                     range.end()
                 );
-                Err(self.is_not(&expected).suggest(self.as_text().unwrap_or(""), [word]))
+                Err(self.is_not(&expected).suggest(self.text().unwrap_or(""), [word]))
             }
             integer => Ok(integer),
         }
@@ -181,14 +168,33 @@ impl Value {
         &self,
         names: impl Iterator<Item = &'a str> + Clone,
     ) -> Result<usize, Complaint> {
-        let written = self.as_text();
-        names.clone().position(|name| Some(name) == written).ok_or_else(|| {
-            let quoted: Vec<String> = names.clone().map(|name| format!("\"{name}\"")).collect();
-            let expected = match quoted.split_last() {
-                Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
-                _ => quoted.concat(),
-            };
+        let written = self.text();
+        let exact = names.clone().position(|name| Some(name) == written);
+        exact.or_else(|| names.clone().position(|name| self.is(name))).ok_or_else(|| {
+            let expected = one_of(names.clone().map(|name| format!("\"{name}\"")));
             self.is_not(&expected).suggest(written.unwrap_or(""), names)
         })
+    }
+
+    /// One of the `keywords` as it is spelt there, or else the path of `file`, such as "a chart file".
+    pub fn keyword_or_path<'a>(
+        &'a self,
+        keywords: &[&'a str],
+        file: &str,
+    ) -> Result<&'a str, Complaint> {
+        let keyword = keywords.iter().copied().find(|keyword| self.is(keyword));
+        keyword.or(self.as_text().filter(|path| !path.is_empty())).ok_or_else(|| {
+            let keywords = keywords.iter().map(|keyword| format!("\"{keyword}\""));
+            self.is_not(&one_of(keywords.chain([format!("the path of {file}")])))
+        })
+    }
+}
+
+/// Such as `a, b or c`.
+fn one_of(choices: impl Iterator<Item = String>) -> String {
+    let choices: Vec<String> = choices.collect();
+    match choices.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
+        _ => choices.concat(),
     }
 }

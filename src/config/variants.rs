@@ -187,11 +187,15 @@ fn refuse_twins(labels: &Labels, layers: &Layers, grid_size: usize) -> Result<()
 fn baseline(document: &Document, labels: &Labels) -> Result<usize, InputError> {
     let Some(value) = document.run_key("baseline") else { return Ok(0) };
     let wanted = value.as_text();
-    let exact = labels.names.iter().position(|name| Some(name.as_str()) == wanted);
-    let in_group = || {
-        (0..labels.names.len()).find(|&variant| wanted.is_some() && labels.group(variant) == wanted)
+    let find = |matches: &dyn Fn(&str) -> bool| {
+        let in_group = |&variant: &usize| labels.group(variant).is_some_and(matches);
+        let by_name = labels.names.iter().position(|name| matches(name));
+        by_name.or_else(|| (0..labels.names.len()).find(in_group))
     };
-    exact.or_else(in_group).ok_or_else(|| {
+    // Not `Value::is`, since a hyphen in these names can be a minus sign.
+    let plain = |name: &str| name.to_lowercase().replace(' ', "");
+    let in_any_case = || find(&|name| Some(plain(name)) == wanted.map(plain));
+    find(&|name| Some(name) == wanted).or_else(in_any_case).ok_or_else(|| {
         let names = labels.groups.iter().chain(&labels.names).take(10_000).map(String::as_str);
         let complaint = value.is_not("the name of a variant").about("baseline");
         let complaint = complaint.help("--dry-run, without `baseline`, lists the names");

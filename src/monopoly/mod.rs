@@ -1,6 +1,6 @@
 //! Monopoly: boards, the exact chain of a token's moves, and whole games.
 //!
-//! What is public is for writing a player: implement [`Bot`], list it in [`Bots`], and call
+//! [`MarkovChain`] has the landing odds. The rest of what is public is for writing a player: implement [`Bot`], list it in [`Bots`], and call
 //! [`main_with_bots`](crate::main_with_bots).
 
 mod board;
@@ -24,4 +24,5 @@ pub use board::{Money, Square};
 pub use bots::{Bot, Bots, Development, JailChoice, Liquidation, NamedBot, Trade, View};
 pub(crate) use games::Games;
 pub(crate) use landing::Landing;
+pub use landing::MarkovChain;
 pub(crate) use value::DeedValue;

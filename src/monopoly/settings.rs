@@ -133,10 +133,8 @@ impl MonopolySettings {
 
 fn read_board(reader: &mut Reader) -> Arc<Board> {
     let names = BUILT_IN.map(|(name, _)| name);
-    let name = reader.read_or("board", names[0], |value| {
-        let name = value.as_text().filter(|name| !name.is_empty());
-        name.ok_or_else(|| value.is_not("\"classic\", \"cities\" or the path of a board file"))
-    });
+    let name =
+        reader.read_or("board", names[0], |value| value.keyword_or_path(&names, "a board file"));
     let built_in = BUILT_IN.into_iter().find(|&(known, _)| known == name);
     let own = built_in.is_none().then(|| reader.file("board", &names, "", board::parse)).flatten();
     own.unwrap_or_else(|| {

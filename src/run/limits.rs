@@ -55,10 +55,9 @@ pub(super) fn read<S: Study>(reader: &mut Reader) -> Limits {
     Limits { work, target_error, target_relative_error, max_time }
 }
 
-/// A bare number is in seconds.
 fn parse_time(value: &Value) -> Result<Duration, Complaint> {
-    let seconds = value.as_number().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    let time = seconds.or_else(|| humantime::parse_duration(value.as_text()?).ok());
-    time.filter(|time| !time.is_zero())
+    value
+        .as_duration()
+        .filter(|time| !time.is_zero())
         .ok_or_else(|| value.is_not("a length of time such as \"90s\", \"20m\" or \"8h\""))
 }

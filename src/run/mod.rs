@@ -22,15 +22,19 @@ pub(crate) struct Run<S: Study> {
 }
 
 impl<S: Study<Settings: Settings>> Run<S> {
-    pub fn new(document: &Document) -> Result<Self, InputError> {
-        let read = |reader: &mut Reader| Variant::<S> {
+    /// Asks for every key of one variant.
+    pub fn read_variant(reader: &mut Reader) -> Variant<S> {
+        Variant {
             seed: reader.read_or("seed", 1, Value::unsigned),
             limits: limits::read::<S>(reader),
             settings: S::Settings::read(reader),
-        };
+        }
+    }
+
+    pub fn new(document: &Document) -> Result<Self, InputError> {
         let name = document.name()?;
         let Variants { settings, labels, baseline, resolved, warnings } =
-            Variants::expand(document, read)?;
+            Variants::expand(document, Self::read_variant)?;
         let about = [
             ("game", S::GAME),
             ("study", S::NAME),

@@ -1,9 +1,11 @@
 //! Tests of the real binary, as a user runs it. One program, so that it is linked once.
 
+mod as_typed;
 mod bad_input;
 mod bench;
 mod counting;
 mod folder;
+mod getting_started;
 mod harness;
 mod learning;
 mod monopoly;

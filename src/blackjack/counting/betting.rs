@@ -79,7 +79,7 @@ fn read_ramp(reader: &mut Reader) -> Ramp {
 fn parse_steps(value: &Value) -> Result<Option<Vec<(Count, f64)>>, Complaint> {
     let entries = match &value.kind {
         Kind::Table(entries) => entries,
-        _ if value.as_text() == Some("optimal") => return Ok(None),
+        _ if value.is("optimal") => return Ok(None),
         _ => {
             let complaint =
                 value.is_not("\"optimal\", or units by count such as { 1 = 2, 2 = 4, 3 = 8 }");

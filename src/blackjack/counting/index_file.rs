@@ -1,14 +1,14 @@
-//! Reads index plays in the layout of `indices.csv`.
-
-use std::sync::Arc;
+//! Reads index plays: the columns of `indices.csv`, with hands and cards written as in any chart.
 
 use crate::blackjack::card::Rank;
 use crate::blackjack::chart::ChartRow;
-use crate::blackjack::chart_file::{lines, read_label};
+use crate::blackjack::chart_file::label::{self, RowKind};
+use crate::blackjack::chart_file::layout::Role;
+use crate::blackjack::chart_file::{read_up_card, words};
 use crate::blackjack::count::{Count, HIGHEST_COUNT};
 use crate::blackjack::indices::{IndexPlay, Play};
 use crate::blackjack::strategy::Action;
-use crate::config::{Complaint, InputError, Source};
+use crate::config::{Complaint, InputError, Row, Sheet, loosely};
 
 pub(super) const COLUMNS: [&str; 5] = ["hand", "up_card", "action", "index", "otherwise"];
 pub(super) const VARIANT_KEY: &str = "counting.indices_variant";
@@ -23,119 +23,150 @@ pub(super) fn labels(play: Play) -> [String; 4] {
     }
 }
 
+/// Where each of [`COLUMNS`] is, if the header has it.
+fn find_columns(header: &Row) -> [Option<usize>; 5] {
+    let roles = [Some(Role::Hand), Some(Role::UpCard), Some(Role::Action), None, None];
+    std::array::from_fn(|column| {
+        let named = header.cells.iter().position(|name| loosely(name) == loosely(COLUMNS[column]));
+        named.or_else(|| roles[column]?.find(header, 0..header.cells.len()))
+    })
+}
+
+fn is_header(row: &Row) -> bool {
+    find_columns(row).iter().flatten().count() >= 3
+}
+
+/// A heading or a remark. A play has an action and a number, even if its delimiters are wrong.
+fn is_note(row: &Row) -> bool {
+    let [text] = &row.cells[..] else { return false };
+    let is_action = |word: &String| words::action(word).is_some() || word.starts_with("insur");
+    let is_play = text.contains(char::is_numeric) && words::words(text).iter().any(is_action);
+    text.starts_with('#') || !is_play
+}
+
 /// Reads the plays of `variant`, or of the only one. Columns may come in any order, and those with
 /// other names are passed over.
-pub(super) fn parse(
-    source: &Arc<Source>,
-    variant: Option<&str>,
-) -> Result<Vec<IndexPlay>, InputError> {
-    let mut lines = lines(source);
-    let (first_line, names) = lines.next().unwrap_or_default();
-    let column = |wanted: &str| names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
-    let at_header = |complaint: Complaint| complaint.at(&source.line(first_line));
-    let places = COLUMNS.map(column);
-    if let Some(missing) = places.iter().position(Option::is_none) {
-        let complaint =
-            Complaint::new(format!("the index file has no column `{}`", COLUMNS[missing]));
-        return Err(at_header(
-            complaint.help(format!("it starts with the header `{}`", COLUMNS.join(","))),
-        ));
+pub(super) fn parse(sheets: &[Sheet], variant: Option<&str>) -> Result<Vec<IndexPlay>, InputError> {
+    let mut file = IndexFile { wanted: variant, plays: Vec::new(), variants: Vec::new() };
+    let tables: Vec<Vec<Row>> = sheets.iter().filter_map(|sheet| sheet.rows(is_header)).collect();
+    if tables.is_empty() {
+        return Err(sheets[0].error(bad_header("header")));
     }
-
-    let (mut plays, mut variants) = (Vec::<IndexPlay>::new(), Vec::<String>::new());
-    for (line, cells) in lines {
-        let refuse = |complaint: Complaint| complaint.at(&source.line(line));
-        if cells.len() != names.len() {
-            let cause =
-                format!("this row has {} cells, but the header has {}", cells.len(), names.len());
-            return Err(refuse(Complaint::new(cause)));
+    for rows in &tables {
+        let mut header = None;
+        for row in rows.iter().filter(|row| !is_note(row)) {
+            if is_header(row) {
+                let columns = find_columns(row);
+                if let Some(missing) = columns.iter().position(Option::is_none) {
+                    return Err(
+                        bad_header(&format!("column `{}`", COLUMNS[missing])).at(&row.place)
+                    );
+                }
+                header = Some((row, columns.map(Option::unwrap_or_default)));
+            } else if let Some((header, columns)) = header {
+                file.add(row, header, columns).map_err(|complaint| complaint.at(&row.place))?;
+            }
         }
-        let name = column("variant").map_or("", |place| &cells[place]);
-        if !variants.iter().any(|known| known == name) {
-            variants.push(name.to_owned());
-        }
-        if variant.is_none() && variants.len() > 1 {
-            let help = format!("choose one, as in `{VARIANT_KEY} = {:?}`", variants[0]);
-            return Err(refuse(
-                Complaint::new("this file has the indices of several variants").help(help),
-            ));
-        }
-        // A name that a spreadsheet would take for a formula is written with an apostrophe.
-        if variant.is_some_and(|wanted| name != wanted && name.strip_prefix('\'') != Some(wanted)) {
-            continue;
-        }
-        let read = read_row(places.map(|place| place.map_or("", |place| &cells[place])))
-            .map_err(refuse)?;
-        if plays.iter().any(|earlier| earlier.play.question() == read.play.question()) {
-            let [hand, up, action, otherwise] = labels(read.play);
-            let cause = format!(
-                "an earlier row already decides between {action} and {otherwise} for {hand} against {up}"
-            );
-            return Err(refuse(Complaint::new(cause)));
-        }
-        plays.push(read);
     }
     match variant {
-        Some(wanted) if plays.is_empty() => {
-            let complaint = Complaint::new(format!(
-                "`{VARIANT_KEY}` is {wanted:?}, but this file has no such variant"
-            ));
-            Err(at_header(complaint.suggest(wanted, variants.iter().map(String::as_str))))
+        Some(wanted) if file.plays.is_empty() => {
+            let cause = format!("`{VARIANT_KEY}` is {wanted:?}, but this file has no such variant");
+            Err(sheets[0].error(Complaint::new(cause).suggest(wanted, file.variants)))
         }
-        _ => Ok(plays),
+        _ => Ok(file.plays),
     }
 }
 
-fn read_row([hand, up, action, index, otherwise]: [&str; 5]) -> Result<IndexPlay, Complaint> {
-    let index = index
-        .parse()
-        .ok()
-        .filter(|index: &Count| index.unsigned_abs() <= HIGHEST_COUNT as u8)
-        .ok_or_else(|| {
-            Complaint::new(format!(
-                "an index is a whole number from -{HIGHEST_COUNT} to {HIGHEST_COUNT}, not `{index}`"
-            ))
-        })?;
-    if hand.eq_ignore_ascii_case("insurance") {
-        let is_plain = action.eq_ignore_ascii_case("insure")
-            && (up.is_empty() || Rank::from_label(up) == Some(Rank::ACE));
+fn bad_header(lack: &str) -> Complaint {
+    Complaint::new(format!("the index file has no {lack}"))
+        .help(format!("it starts with the header `{}`", COLUMNS.join(",")))
+}
+
+struct IndexFile<'a> {
+    wanted: Option<&'a str>,
+    plays: Vec<IndexPlay>,
+    variants: Vec<&'a str>,
+}
+
+impl<'a> IndexFile<'a> {
+    fn add(&mut self, row: &'a Row, header: &Row, columns: [usize; 5]) -> Result<(), Complaint> {
+        let width = header.cells.len();
+        if row.cells.len() > width {
+            let cause =
+                format!("this row has {} cells, but the header has {width}", row.cells.len());
+            return Err(Complaint::new(cause).help("a cell with a comma needs quotes: \"A,7\""));
+        }
+        let name = Role::Variant.find(header, 0..width).map_or("", |column| row.cell(column));
+        if self.variants.last() != Some(&name) {
+            self.variants.push(name);
+        }
+        if self.wanted.is_none() && self.variants.len() > 1 {
+            let help = format!("choose one, as in `{VARIANT_KEY} = {:?}`", self.variants[0]);
+            return Err(Complaint::new("this file has the indices of several variants").help(help));
+        }
+        if self.wanted.is_some_and(|wanted| name != wanted) {
+            return Ok(());
+        }
+        for read in read_row(columns.map(|column| row.cell(column)))? {
+            match self.plays.iter().find(|earlier| earlier.play.question() == read.play.question())
+            {
+                None => self.plays.push(read),
+                Some(earlier) if *earlier == read => {}
+                Some(_) => {
+                    let [hand, up, action, otherwise] = labels(read.play);
+                    return Err(Complaint::new(format!(
+                        "an earlier row already decides between {action} and {otherwise} for {hand} against {up}"
+                    )));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A play for each hand of a range.
+fn read_row([hand, up, action, index, otherwise]: [&str; 5]) -> Result<Vec<IndexPlay>, Complaint> {
+    let index = read_index(index)?;
+    if loosely(hand) == "insurance" {
+        let is_plain = ["insure", "insurance", "take"].contains(&loosely(action).as_str())
+            && (up.is_empty() || words::up_card(up) == Some(Rank::ACE));
         let complaint =
             || Complaint::new("insurance goes with the up card A and the action `insure`");
         return is_plain
-            .then_some(IndexPlay { play: Play::Insurance, index })
+            .then(|| vec![IndexPlay { play: Play::Insurance, index }])
             .ok_or_else(complaint);
     }
-
-    let (kind, total) = hand.split_once(' ').ok_or_else(|| {
-        Complaint::new(format!("`{hand}` is not a hand"))
-            .help("write hard 16, soft 19, pair T or insurance")
-    })?;
-    let row = read_label(kind, total.trim())?;
-    let up = Rank::from_label(up)
-        .ok_or_else(|| Complaint::new(format!("the up card is A, 2 to 9 or T, not `{up}`")))?;
+    let (rows, up) = (label::rows(hand, RowKind::Hard)?, read_up_card(up)?);
     let (action, otherwise) =
         (read_action("action", action)?, read_action("otherwise", otherwise)?);
     if action == otherwise {
         return Err(Complaint::new(format!("`action` and `otherwise` are both {}", action.name())));
     }
-    if [action, otherwise].contains(&Action::Split) && !matches!(row, ChartRow::Pair(_)) {
-        return Err(
-            Complaint::new(format!("{row} cannot be split")).help("name a pair, such as pair 8")
-        );
+    if [action, otherwise].contains(&Action::Split) && !matches!(rows[0], ChartRow::Pair(_)) {
+        let complaint = Complaint::new(format!("{} cannot be split", rows[0]));
+        return Err(complaint.help("name a pair, such as pair 8"));
     }
-    Ok(IndexPlay { play: Play::Hand { row, up, action, otherwise }, index })
+    let play = |row| IndexPlay { play: Play::Hand { row, up, action, otherwise }, index };
+    Ok(rows.into_iter().map(play).collect())
+}
+
+/// A spreadsheet may write -1 as `−1` or `-1,00`.
+fn read_index(cell: &str) -> Result<Count, Complaint> {
+    let number = cell.replace(['−', '–'], "-").replace(',', ".").parse().ok();
+    let is_index = |index: &f64| index.fract() == 0.0 && index.abs() <= f64::from(HIGHEST_COUNT);
+    number.filter(is_index).map(|index| index as Count).ok_or_else(|| {
+        Complaint::new(format!(
+            "an index is a whole number from -{HIGHEST_COUNT} to {HIGHEST_COUNT}, not `{cell}`"
+        ))
+    })
 }
 
 fn read_action(column: &str, cell: &str) -> Result<Action, Complaint> {
-    Action::ALL.into_iter().find(|action| action.name().eq_ignore_ascii_case(cell)).ok_or_else(
-        || {
-            let found = if cell.is_empty() { "empty".to_owned() } else { format!("`{cell}`") };
-            Complaint::new(format!(
-                "`{column}` is stand, hit, double, split or surrender, not {found}"
-            ))
+    words::action(&loosely(cell)).ok_or_else(|| {
+        let found = if cell.is_empty() { "empty".to_owned() } else { format!("`{cell}`") };
+        Complaint::new(format!("`{column}` is stand, hit, double, split or surrender, not {found}"))
             .suggest(cell, Action::ALL.map(Action::name))
-        },
-    )
+    })
 }
 
 #[cfg(test)]
@@ -150,8 +181,7 @@ mod tests {
     const SHIPPED: &str = include_str!("../../../configs/indices/illustrious18.csv");
 
     fn read(text: &str, variant: Option<&str>) -> Result<Vec<IndexPlay>, String> {
-        parse(&Source::new("plays.csv", text, Default::default()), variant)
-            .map_err(|error| error.to_string())
+        parse(&[Sheet::of_text("plays.csv", text)], variant).map_err(|error| error.to_string())
     }
 
     #[test]
@@ -163,7 +193,10 @@ mod tests {
             .replace(",4,HIT", ",+4,HIT")
             .replace(',', " , ")
             .replace('\n', "\r\n\r\n");
-        assert_eq!(read(&loose, None), Ok(expected));
+        assert_eq!(read(&loose, None), Ok(expected.clone()));
+        let terse = SHIPPED.replace(',', ";").replace("hard ", "").replace("pair T", "10,10");
+        let terse = terse.replace(";T;", ";K;").replace("stand", "S").replace(";-1;", ";−1,0;");
+        assert_eq!(read(&format!("My plays\n;;\n{terse}From a book"), None), Ok(expected));
     }
 
     #[test]
@@ -180,14 +213,15 @@ mod tests {
         for (row, cause) in [
             ("hard 16,T,stand,0.5,hit", "whole number"),
             ("hard 16,T,stand,-128,hit", "whole number"),
-            ("16,T,stand,0,hit", "`16` is not a hand"),
+            ("8-May,T,stand,0,hit", "is a date"),
             ("hard 23,T,stand,0,hit", "not a row"),
-            ("hard 16,K,stand,0,hit", "up card"),
+            ("hard 16,X,stand,0,hit", "up card"),
             ("hard 16,T,stnad,0,hit", "did you mean `stand`"),
             ("hard 16,T,stand,0,", "not empty"),
             ("hard 16,T,stand,0,stand", "both stand"),
             ("hard 16,T,split,0,hit", "cannot be split"),
-            ("hard 16,T,stand,0", "has 4 cells"),
+            ("A,7,T,stand,0,hit", "has 6 cells"),
+            ("hard 16;T;stand;0;hit", "whole number"),
             ("insurance,T,insure,3,", "up card A"),
             ("hard 12,2,hit,5,stand", "an earlier row"),
         ] {
@@ -195,7 +229,7 @@ mod tests {
                 .unwrap_err();
             assert!(error.contains(cause) && error.contains("plays.csv:3:"), "{error}");
         }
-        assert!(read("hand,up,action", None).unwrap_err().contains("no column `up_card`"));
+        assert!(read("hand,up,action", None).unwrap_err().contains("no column `index`"));
     }
 
     proptest! {

@@ -148,12 +148,8 @@ fn read_indices(reader: &mut Reader, rules: &Rules, system: &System) -> Option<I
     const ROUNDS: &str = "counting.index_rounds";
     const KEYWORDS: [&str; 3] = ["none", "illustrious18", "generated"];
 
-    let source = reader.read_or(INDICES, "none", |value| {
-        let text = value.as_text().filter(|text| !text.is_empty());
-        text.ok_or_else(|| {
-            value.is_not("\"none\", \"illustrious18\", \"generated\" or the path of an index file")
-        })
-    });
+    let source =
+        reader.read_or(INDICES, "none", |value| value.keyword_or_path(&KEYWORDS, "an index file"));
     let variant = reader.read(VARIANT_KEY, |value| {
         value.as_text().ok_or_else(|| value.is_not("the name of a variant"))
     });
@@ -179,8 +175,9 @@ fn read_indices(reader: &mut Reader, rules: &Rules, system: &System) -> Option<I
         }
         _ => {
             let context = format!("indices of {variant:?}");
-            let plays = reader
-                .file(INDICES, &KEYWORDS, &context, |source| index_file::parse(source, variant))?;
+            let plays = reader.table_file(INDICES, &KEYWORDS, ("indices", &context), |sheets| {
+                index_file::parse(sheets, variant)
+            })?;
             if let Some(idle) = plays.iter().find(|each| !each.play.question().arises(rules)) {
                 let [hand, up, action, _] = index_file::labels(idle.play);
                 reader.warn(format!("the rules leave some plays of `{INDICES}` unused, such as {action} on {hand} against {up}"));

@@ -1,9 +1,11 @@
 //! The `edge` study: what a flat bettor wins or loses under each set of rules.
 
+mod solution;
 pub(super) mod tables;
 
 use serde::Serialize;
 
+use super::differences::Differences;
 use super::exact::{Analysis, SOLVER_VERSION};
 use super::game::Game;
 use super::kernel::Simulator;
@@ -14,6 +16,8 @@ use crate::config::{Reader, Settings};
 use crate::engine::{Block, Findings, HeadlineOfSums, Shown, Study};
 use crate::stats::{Batches, Estimate};
 use crate::table::{Figures, Table, estimated_figures};
+
+pub use solution::BlackjackSolution;
 
 pub(crate) struct Edge;
 
@@ -48,7 +52,8 @@ impl Study for Edge {
         Shown::percent("ev", "simulated EV %", 3),
         Shown::percent("diff", "against baseline %", 3),
     ];
-    const FILES: &[&str] = &["strategy.csv", "strategy_ev.csv", "dealer.csv", "hands.csv"];
+    const FILES: &[&str] =
+        &["strategy.csv", "strategy_ev.csv", "dealer.csv", "hands.csv", "differences.csv"];
 
     type Settings = EdgeSettings;
     type Analysis = Analysis;
@@ -117,13 +122,17 @@ impl Study for Edge {
         [tables::strategy(analysis), tables::strategy_ev(analysis), tables::dealer(analysis)]
             .into_iter()
             .chain(hands)
+            .chain(Differences::of_given_chart(settings.table.problem()).map(|it| it.table()))
             .collect()
     }
 
     fn close_up(variant: &Findings<Self>, only: bool) -> Option<String> {
-        only.then(|| {
-            tables::chart_for_terminal(&variant.analysis.chart, &variant.settings.table.player)
-        })
+        let table = &variant.settings.table;
+        let chart =
+            only.then(|| tables::chart_for_terminal(&variant.analysis.chart, &table.player));
+        let differences = Differences::of_given_chart(table.problem());
+        let parts = chart.into_iter().chain(differences.map(|it| it.for_terminal(None)));
+        parts.reduce(|chart, differences| format!("{chart}\n\n{differences}"))
     }
 
     fn notes(settings: &EdgeSettings) -> Vec<&'static str> {

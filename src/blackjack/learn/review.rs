@@ -3,25 +3,16 @@
 use super::state::Stage;
 use crate::blackjack::card::Rank;
 use crate::blackjack::chart::{ChartRow, Code};
-use crate::blackjack::exact::{Analysis, Player, Problem};
+use crate::blackjack::differences::{Difference, Differences};
+use crate::blackjack::exact::Analysis;
 use crate::blackjack::hand::Hand;
 use crate::blackjack::settings::TableSettings;
-use crate::table::{Align, Cell, Table, TextColumn, count, text_table};
-
-/// The terminal lists this many of the costliest differences.
-const MOST_LISTED: usize = 8;
+use crate::table::{Align, Table, count};
 
 pub(super) struct Review<'a> {
     pub table: &'a TableSettings,
     pub best: &'a Analysis,
     pub stage: &'a Stage,
-}
-
-struct Difference {
-    row: ChartRow,
-    up: Rank,
-    /// In bets a round: what the best chart would lose with the learned code in this one cell.
-    cost: f64,
 }
 
 impl Review<'_> {
@@ -61,69 +52,26 @@ impl Review<'_> {
         f64::from(agreed) / f64::from(all)
     }
 
-    /// The costliest first. Up cards do not affect each other, so one solve prices a cell of each.
-    fn differences(&self) -> Vec<Difference> {
-        let pack = self.table.dealing.pack;
-        let mut columns = Rank::COLUMNS
-            .map(|up| (up, self.rows_in_play(up).filter(move |&row| !self.agrees(row, up))));
-        let mut differences = Vec::new();
-        loop {
-            let cells: Vec<(ChartRow, Rank)> =
-                columns.iter_mut().filter_map(|(up, rows)| Some((rows.next()?, *up))).collect();
-            if cells.is_empty() {
-                differences.sort_by(|one: &Difference, other| other.cost.total_cmp(&one.cost));
-                return differences;
-            }
-            let mut chart = self.best.chart.clone();
-            cells
-                .iter()
-                .for_each(|&(row, up)| chart.0[up.index()].set(row, self.codes(row, up)[0]));
-            let changed = Problem { player: Player::Chart(chart.into()), ..self.table.problem() };
-            let changed = changed.analyse(false);
-            differences.extend(cells.into_iter().map(|(row, up)| {
-                // Naturals win the same by any chart.
-                let ev = |analysis: &Analysis| analysis.against(up).map_or(0.0, |up| up.ev(0.0));
-                let chance = f64::from(pack.counts()[up.index()]) / f64::from(pack.size());
-                Difference { row, up, cost: chance * (ev(self.best) - ev(&changed)) }
-            }));
-        }
+    fn differences(&self) -> Differences {
+        let differs =
+            |row, up| !self.agrees(row, up) && self.rows_in_play(up).any(|each| each == row);
+        let learned = ("learned", &self.stage.score.chart);
+        Differences::price(learned, (&self.table.problem(), self.best), differs)
     }
 
     pub fn differences_table(&self) -> Table {
-        let columns = ["kind", "hand", "up_card", "learned", "best", "cost", "visits"];
-        let mut table = Table::new("differences", columns);
-        for Difference { row, up, cost } in self.differences() {
-            let ((kind, hand), [learned, best]) = (row.labels(), self.codes(row, up));
-            let labels = [kind, &hand, up.label(), learned.label(), best.label()].map(Cell::from);
-            table.push(labels.into_iter().chain([cost.into(), self.stage.visits(row, up).into()]));
+        let differences = self.differences();
+        let mut table = differences.table();
+        table.columns.push("visits".to_owned());
+        for (cells, each) in table.rows.iter_mut().zip(&differences.cells) {
+            cells.push(self.stage.visits(each.row, each.up).into());
         }
         table
     }
 
     pub fn for_terminal(&self) -> String {
         let differences = self.differences();
-        let cells = match differences.len() {
-            0 => return "The learned chart is the best one.".to_owned(),
-            1 => "one cell".to_owned(),
-            cells @ ..=MOST_LISTED => format!("{cells} cells"),
-            cells => format!("{cells} cells. The costliest"),
-        };
-        let column = |heading: &str, align, cell: &dyn Fn(&Difference) -> String| {
-            TextColumn::new(heading, align, differences.iter().take(MOST_LISTED).map(cell))
-        };
-        let code = |side: usize, each: &Difference| self.codes(each.row, each.up)[side].label();
-        let columns = vec![
-            column("cell", Align::Left, &|Difference { row, up, .. }| {
-                let (kind, hand) = row.labels();
-                format!("{kind} {hand} against {up}")
-            }),
-            column("learned", Align::Left, &|each| code(0, each).to_owned()),
-            column("best", Align::Left, &|each| code(1, each).to_owned()),
-            column("cost %", Align::Right, &|each| format!("{:.5}", 100.0 * each.cost)),
-            column("visits", Align::Right, &|each| {
-                count(self.stage.visits(each.row, each.up) as f64)
-            }),
-        ];
-        format!("The learned chart differs from the best in {cells}:\n\n{}", text_table(columns))
+        let visits = |each: &Difference| count(self.stage.visits(each.row, each.up) as f64);
+        differences.for_terminal(Some(differences.column("visits", Align::Right, visits)))
     }
 }

@@ -6,7 +6,7 @@ use super::{
     Board, Card, Deck, Deed, DeedKind, Group, MOST_MONEY, MOST_SQUARES, MOST_TIMES, Money,
     RentRule, Space, Square,
 };
-use crate::config::{Complaint, Fields, InputError, Reader, Source, Value};
+use crate::config::{Complaint, Fields, InputError, Reader, Source, Value, loosely};
 use crate::monopoly::rules::Rules;
 use crate::monopoly::set::Set;
 
@@ -174,8 +174,11 @@ impl Board {
                 .collect::<Result<Vec<_>, _>>()
         })?;
 
-        let group =
-            self.groups.iter().position(|group| group.name == group_name).unwrap_or_else(|| {
+        let group = self
+            .groups
+            .iter()
+            .position(|group| loosely(&group.name) == loosely(group_name))
+            .unwrap_or_else(|| {
                 self.groups.push(Group {
                     name: group_name.to_owned(),
                     kind,

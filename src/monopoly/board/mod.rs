@@ -12,7 +12,7 @@ pub(crate) use file::{BUILT_IN, parse};
 
 use super::rules::Rules;
 use super::set::Set;
-use crate::config::{Complaint, Value};
+use crate::config::{Complaint, Value, loosely};
 use crate::table::Cell;
 
 /// An amount of the board's currency.
@@ -292,16 +292,20 @@ fn find_square(names: &[String], value: &Value) -> Result<Square, Complaint> {
             names.len() - 1
         ))
     };
-    let Some(wanted) = value.as_text() else {
-        return value
-            .as_integer(0..=names.len() as i64 - 1)
-            .map(|index| Square(index as u8))
-            .ok_or_else(expected);
+    let wanted = value.as_text().unwrap_or("");
+    let called = |spelt: fn(&str) -> String| -> Vec<usize> {
+        let wanted = Some(spelt(wanted)).filter(|wanted| !wanted.is_empty());
+        (0..names.len()).filter(|&index| Some(spelt(&names[index])) == wanted).collect()
     };
-    let numbers: Vec<usize> = (0..names.len()).filter(|&index| names[index] == wanted).collect();
+    let exactly = Some(called(str::to_owned)).filter(|numbers| !numbers.is_empty());
+    let numbers = exactly.unwrap_or_else(|| called(loosely));
     match numbers[..] {
         [index] => Ok(Square(index as u8)),
-        [] => Err(expected().suggest(wanted, names.iter().map(String::as_str))),
+        [] => value
+            .as_integer(0..=MOST_SQUARES as i64 - 1)
+            .filter(|&index| index < names.len() as i64)
+            .map(|index| Square(index as u8))
+            .ok_or_else(|| expected().suggest(wanted, names.iter().map(String::as_str))),
         _ => Err(Complaint::new(format!(
             "names {wanted}, but squares {numbers:?} are all called that"
         ))

@@ -52,7 +52,7 @@ fn faults_are_named_with_their_line() {
         ("salary = 10", "doubles_to_jail = 3", 10, "no square of kind \"jail\""),
         ("salary = 10", "salry = 10", 10, "did you mean `rules.salary`?"),
         ("'free_parking'", "'go'", 5, "only the first square"),
-        ("'free_parking'", "'freeparking'", 5, "did you mean `free_parking`?"),
+        ("'free_parking'", "'free_parkin'", 5, "did you mean `free_parking`?"),
         ("'free_parking'", "'free_parking', price = 3", 5, "unknown key `price`"),
         ("kind = 'free_parking'", other_street, 5, "equally many rents"),
         ("price = 60", "prize = 60", 3, "did you mean `price`?"),

@@ -134,17 +134,15 @@ impl Position<'_> {
         let board = self.board;
         let mut built = Vec::new();
         for entry in buildings.entries("`buildings`")? {
-            // A key is always text, even where it is a square's number.
-            let kind =
-                entry.key.parse().map_or_else(|_| Kind::Text(entry.key.clone()), Kind::Integer);
-            let street = Value { kind, place: entry.key_place.clone() };
+            let street =
+                Value { kind: Kind::Text(entry.key.clone()), place: entry.key_place.clone() };
             let (deed, name) = self.deed(&street)?;
             let (top, group) = (board.deeds[deed].top_level(), board.group_of(deed));
-            let level = match entry.value.as_text() {
+            let level = match entry.value.is("hotel") {
                 _ if top == 0 => {
                     return Err(street.error(format!("nothing can be built on {name}")));
                 }
-                Some("hotel") if board.top_level_is_hotel => top,
+                true if board.top_level_is_hotel => top,
                 _ => entry
                     .value
                     .integer(0..=top.into())
@@ -204,5 +202,28 @@ impl Position<'_> {
             self.state.players[seat].jail_cards.push(deck as u8);
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::monopoly::testing::classic;
+    use crate::testing::seeded_cases;
+
+    const MIDGAME: &str = include_str!("../../../configs/positions/midgame.toml");
+
+    proptest! {
+        #![proptest_config(seeded_cases(300))]
+
+        #[test]
+        fn mangled_text_is_read_or_refused_with_a_place(at in 0..MIDGAME.len(), cut in 0..6_usize, junk in "[\\[\\]{}\",\né0149-]{0,2}") {
+            let text = format!("{}{junk}{}", &MIDGAME[..at], &MIDGAME[(at + cut).min(MIDGAME.len())..]);
+            let (source, rules) = (Source::new("game.toml", text, Default::default()), Rules::default());
+            let position = parse(&source, &Movement::new(classic(), rules.movement), &rules);
+            prop_assert!(position.err().is_none_or(|error| error.to_string().contains("game.toml")));
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The `landing` study: where a token comes to rest, exactly and by a walk that confirms it.
 
+mod public;
 mod tables;
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,8 @@ use crate::config::{Reader, Settings};
 use crate::engine::{Block, Findings, Shown, Study, Tally};
 use crate::stats::{Batches, Estimate, WideSums};
 use crate::table::{Figures, Table};
+
+pub use public::MarkovChain;
 
 const UNITS_PER_BLOCK: u32 = 16;
 /// A unit goes on from here until the token is home again.

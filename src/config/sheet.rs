@@ -1,0 +1,151 @@
+//! Tables as people save them: delimited text in the usual encodings, or an xlsx workbook.
+
+use std::io::Cursor;
+use std::path::Path;
+use std::sync::Arc;
+
+use calamine::{Data, Reader as _, SheetType, SheetVisible, Xlsx, XlsxError};
+
+use super::source::{Place, decode, read_bytes, unreadable};
+use super::{Complaint, InputError, Source};
+
+const DELIMITERS: [u8; 4] = *b",;\t|";
+/// A small workbook can unpack to any size, and one stray cell can be a million rows down.
+const MOST_CELLS: usize = 4_000_000;
+const ZIP: &[u8] = b"PK\x03\x04";
+const OLD_EXCEL: &[u8] = b"\xd0\xcf\x11\xe0";
+
+/// A text file, or one sheet of a workbook written out as CSV so that errors can quote its rows.
+pub(crate) struct Sheet {
+    /// Empty for a text file.
+    pub title: String,
+    source: Arc<Source>,
+}
+
+/// A row that is not blank. Its cells are trimmed, and the last is not empty.
+pub(crate) struct Row {
+    pub cells: Vec<String>,
+    pub place: Place,
+}
+
+impl Row {
+    /// Empty beyond the end of the row.
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+}
+
+impl Sheet {
+    /// At least one sheet. Of a workbook that has one called `wanted`, only that.
+    pub(super) fn read(path: &Path, wanted: &str) -> Result<Vec<Self>, Complaint> {
+        Self::of_bytes(&path.display().to_string(), &read_bytes(path)?, wanted)
+    }
+
+    pub fn of_bytes(name: &str, bytes: &[u8], wanted: &str) -> Result<Vec<Self>, Complaint> {
+        let refuse = |cause: &str| unreadable(name, cause).help("save it as xlsx or CSV");
+        if bytes.starts_with(OLD_EXCEL) {
+            return Err(refuse("it is an xls workbook, or one with a password"));
+        }
+        if bytes.starts_with(ZIP) {
+            return match read_workbook(name, bytes, wanted) {
+                Ok(sheets) if sheets.is_empty() => Err(refuse("it has no sheet of cells")),
+                Ok(sheets) => Ok(sheets),
+                Err(error) => Err(refuse(&format!("it is not a usable xlsx workbook ({error})"))),
+            };
+        }
+        // Hands and codes are ASCII, so another code page can garble only titles and notes.
+        let text = decode(bytes)
+            .unwrap_or_else(|_| encoding_rs::WINDOWS_1252.decode(bytes).0.into_owned());
+        Ok(vec![Self::of_text(name, &text)])
+    }
+
+    pub fn of_text(name: &str, text: &str) -> Self {
+        Self { title: String::new(), source: Source::of_text(name, text, Default::default()) }
+    }
+
+    /// The rows, cut at the first delimiter that gives a header. `None` if none does.
+    pub fn rows(&self, is_header: impl Fn(&Row) -> bool) -> Option<Vec<Row>> {
+        let delimiter = DELIMITERS.into_iter().find(|&at| self.cut(at).any(|row| is_header(&row)));
+        delimiter.map(|at| self.cut(at).collect())
+    }
+
+    fn cut(&self, delimiter: u8) -> impl Iterator<Item = Row> {
+        let text = self.source.text();
+        let mut builder = csv::ReaderBuilder::new();
+        builder.has_headers(false).flexible(true).delimiter(delimiter);
+        // Text in memory, with rows of any length, has no way to fail.
+        builder.from_reader(text.as_bytes()).into_records().flatten().filter_map(move |record| {
+            let mut cells: Vec<String> = record.iter().map(|cell| plain(cell).to_owned()).collect();
+            cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
+            let offset = record.position().map_or(0, |position| position.byte() as usize);
+            let blank_lines = text.bytes().skip(offset).take_while(|&byte| byte == b'\n').count();
+            Some(Row { cells, place: self.source.line(offset + blank_lines) })
+        })
+    }
+
+    /// An error about the sheet as a whole.
+    pub fn error(&self, complaint: Complaint) -> InputError {
+        complaint.at(&self.source.line(0))
+    }
+}
+
+/// Without stray spaces, or the marks that keep a spreadsheet from converting a cell.
+fn plain(cell: &str) -> &str {
+    let is_space = |each: char| each.is_whitespace() || "\u{feff}\u{200b}\u{1a}".contains(each);
+    let cell = cell.trim_matches(is_space);
+    let quoted = cell.trim_start_matches('=').strip_prefix('"').and_then(|it| it.strip_suffix('"'));
+    quoted.or(cell.strip_prefix('\'')).unwrap_or(cell).trim_matches(is_space)
+}
+
+fn read_workbook(name: &str, bytes: &[u8], wanted: &str) -> Result<Vec<Sheet>, XlsxError> {
+    let mut workbook = Xlsx::new(Cursor::new(bytes))?;
+    let shown = workbook.sheets_metadata().iter().filter(|sheet| {
+        sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible
+    });
+    let mut titles: Vec<String> = shown.map(|sheet| sheet.name.clone()).collect();
+    if titles.iter().any(|title| title == wanted) {
+        titles.retain(|title| title == wanted);
+    }
+    let mut room = MOST_CELLS;
+    let read_sheet = |title: String| {
+        let mut cells = workbook.worksheet_cells_reader(&title)?;
+        let mut rows: Vec<Vec<String>> = Vec::new();
+        while let Some(cell) = cells.next_cell()? {
+            let text = cell_text(cell.get_value().clone().into());
+            if text.is_empty() {
+                continue;
+            }
+            let (row, column) = cell.get_position();
+            let row = reach(&mut rows, row as usize, &mut room)?;
+            *reach(row, column as usize, &mut room)? = text;
+        }
+        let lines: Vec<String> = rows.iter().map(|cells| cells.join(",")).collect();
+        let sheet = Sheet::of_text(&format!("{name}[{title}]"), &lines.join("\n"));
+        Ok(Sheet { title, ..sheet })
+    };
+    titles.into_iter().map(read_sheet).collect()
+}
+
+/// Lengthens `items` to have this place, if there is `room`.
+fn reach<'a, T: Default>(
+    items: &'a mut Vec<T>,
+    place: usize,
+    room: &mut usize,
+) -> Result<&'a mut T, XlsxError> {
+    let added = (place + 1).saturating_sub(items.len());
+    *room = room.checked_sub(added).ok_or(XlsxError::Unexpected("it has too many cells"))?;
+    items.extend(std::iter::repeat_with(T::default).take(added));
+    Ok(&mut items[place])
+}
+
+/// As a field of a CSV line.
+fn cell_text(value: Data) -> String {
+    let text = match value {
+        Data::DateTime(date) if (0.0..3e6).contains(&date.as_f64()) => {
+            let (year, month, day, ..) = date.to_ymd_hms_milli();
+            format!("{year}-{month:02}-{day:02}")
+        }
+        value => value.to_string().replace(['\r', '\n'], " "),
+    };
+    if text.contains([',', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+}
