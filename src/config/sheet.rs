@@ -63,10 +63,11 @@ impl Sheet {
         Self { title: String::new(), source: Source::of_text(name, text, Default::default()) }
     }
 
-    /// The rows, cut at the first delimiter that gives a header. `None` if none does.
+    /// The rows, cut at the first delimiter that gives a header, and without the columns that
+    /// are wholly empty. `None` if no delimiter does.
     pub fn rows(&self, is_header: impl Fn(&Row) -> bool) -> Option<Vec<Row>> {
-        let delimiter = DELIMITERS.into_iter().find(|&at| self.cut(at).any(|row| is_header(&row)));
-        delimiter.map(|at| self.cut(at).collect())
+        let cut = |delimiter| without_empty_columns(self.cut(delimiter).collect());
+        DELIMITERS.into_iter().map(cut).find(|rows| rows.iter().any(&is_header))
     }
 
     fn cut(&self, delimiter: u8) -> impl Iterator<Item = Row> {
@@ -87,6 +88,18 @@ impl Sheet {
     pub fn error(&self, complaint: Complaint) -> InputError {
         complaint.at(&self.source.line(0))
     }
+}
+
+fn without_empty_columns(mut rows: Vec<Row>) -> Vec<Row> {
+    let mut is_used = vec![false; rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)];
+    for row in &rows {
+        is_used.iter_mut().zip(&row.cells).for_each(|(used, cell)| *used |= !cell.is_empty());
+    }
+    for row in &mut rows {
+        let mut is_used = is_used.iter();
+        row.cells.retain(|_| is_used.next() == Some(&true));
+    }
+    rows
 }
 
 /// Without stray spaces, or the marks that keep a spreadsheet from converting a cell.

@@ -47,6 +47,9 @@ impl Value {
             Kind::Table(_) => "a table".to_owned(),
         };
         let complaint = Complaint::new(format!("must be {expected}, not {found}"));
+        if let Some(thousands) = self.thousands_with_a_point() {
+            return complaint.help(format!("write {thousands} or {thousands}_000"));
+        }
         match &self.kind {
             Kind::List(_) => complaint.help("to try several values, put the key under [sweep]"),
             Kind::Text(text) => {
@@ -59,6 +62,12 @@ impl Value {
             }
             _ => complaint,
         }
+    }
+
+    /// The 15 of `15.000`, which in much of Europe is fifteen thousand.
+    fn thousands_with_a_point(&self) -> Option<&str> {
+        let written = self.text().unwrap_or(&self.place.source().text()[self.place.range()]);
+        written.strip_suffix(".000").filter(|whole| matches!(whole.parse(), Ok(1..=999_u32)))
     }
 
     fn text(&self) -> Option<&str> {
@@ -117,6 +126,7 @@ impl Value {
         let whole = || self.finite().filter(|it| it.fract() == 0.0 && it.abs() < EXACT);
         let integer = match (&self.kind, self.text()) {
             (&Kind::Integer(integer), _) => integer,
+            _ if self.thousands_with_a_point().is_some() => return None,
             (_, Some(share)) if share.ends_with('%') => return None,
             (_, text) => text.and_then(|it| it.parse().ok()).or_else(|| Some(whole()? as i64))?,
         };

@@ -36,6 +36,7 @@ fn slips_are_told_what_to_write() {
         ("table.penetration = '0,75'", "write 0.75"),
         ("sweep.table.penetration = [0,5, 0,75]", "write 0.5"),
         ("simulation.rounds = 1,000,000", "write 1_000_000"),
+        ("simulation.rounds = 15.000", "write 15 or 15_000"),
         ("rules.surrender = “late”", "rules.surrender = \"late\""),
         ("rules.blackjack_pays = 6:5", "= \"6:5\""),
         ("player.strategy = \"charts\\my.csv\"", "\"charts/my.csv\""),

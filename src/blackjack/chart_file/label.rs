@@ -1,6 +1,6 @@
 //! The names that people give to the rows of a chart: `16`, `A,7`, `P8`, `8 or less`.
 
-use super::words::{rank, words};
+use super::words::{folded, rank, words};
 use crate::blackjack::card::Rank;
 use crate::blackjack::chart::ChartRow;
 use crate::config::Complaint;
@@ -62,7 +62,7 @@ pub(crate) fn rows(label: &str, usual: RowKind) -> Result<Vec<ChartRow>, Complai
 }
 
 fn read(label: &str, usual: RowKind) -> Option<Vec<ChartRow>> {
-    let text = label.to_lowercase().replace(['–', '—', '−'], "-").replace("'s", "s");
+    let text = folded(label).replace(['–', '—', '−'], "-").replace("'s", "s");
     let text: String = text.replace(" of ", "").split_whitespace().collect();
     let letters = text.bytes().take_while(u8::is_ascii_alphabetic).count();
     let prefixed = (1..=letters.min(5)).rev().find_map(|length| {

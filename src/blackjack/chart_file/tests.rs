@@ -47,7 +47,7 @@ fn cells_land_in_their_rows_and_columns() {
 #[test]
 fn encodings_delimiters_titles_and_keys_change_nothing() {
     let titled = format!("Stratégie, soft 17\n\n{S17_DAS}\nH = hit, S = stand, P = split\n");
-    for (delimiter, line_end) in [(" , ", ",,\r\n"), (";", "\r"), ("\t", "\n\n")] {
+    for (delimiter, line_end) in [(" , ", ",,\r\n"), (";;", "\r"), ("\t", "\n\n")] {
         let text = titled.to_uppercase().replace(',', delimiter).replace('\n', line_end);
         assert_is_standard(format!("\u{feff}{text}"));
         assert_is_standard(encoding_rs::WINDOWS_1252.encode(&text).0);
@@ -85,7 +85,7 @@ fn layouts_change_nothing() {
 #[test]
 fn labels_name_their_rows() {
     for (labels, first, last) in [
-        ("16|H16|Hard 16|16 hard", "hard 16", "hard 16"),
+        ("16|H16|Ｈ１６|Hard 16|16 hard", "hard 16", "hard 16"),
         ("11", "hard 11", "hard 11"),
         ("A7|A,7|a-7|S18|soft 18|7, A|Ace 7", "soft 18", "soft 18"),
         ("88|8,8|8-8|P8|pair of 8s|eights", "pair 8", "pair 8"),

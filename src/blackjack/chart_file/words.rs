@@ -5,9 +5,18 @@ use crate::blackjack::chart::{ChartRow, Code};
 use crate::blackjack::hand::Hand;
 use crate::blackjack::strategy::Action;
 
+/// In lower case, and with ASCII for the full-width letters of an East Asian keyboard.
+pub(super) fn folded(text: &str) -> String {
+    let narrow = |letter| match letter {
+        '！'..='～' => char::from((u32::from(letter) - 0xfee0) as u8),
+        _ => letter,
+    };
+    text.chars().map(narrow).flat_map(char::to_lowercase).collect()
+}
+
 /// The runs of letters and the runs of digits, in lower case.
 pub(crate) fn words(text: &str) -> Vec<String> {
-    let letters: Vec<char> = text.to_lowercase().chars().collect();
+    let letters: Vec<char> = folded(text).chars().collect();
     let class = |letter: &char| (letter.is_alphabetic(), letter.is_numeric());
     let runs = letters.chunk_by(|one, next| class(one) == class(next));
     runs.filter(|run| run[0].is_alphanumeric()).map(String::from_iter).collect()
