@@ -354,7 +354,7 @@ fn bad_settings_are_refused_with_their_place() {
     for (setting, cause) in [
         ("rules.decks = 'infinite'", "nothing to count"),
         ("rules.decks = 401", "up to 400 decks"),
-        ("counting.system = 'hilo'", "did you mean `hi-lo`"),
+        ("counting.system = 'hi-low'", "did you mean `hi-lo`"),
         ("counting.tags = [1, -1]", "ten numbers"),
         ("counting.tags = [1, 1, 1, 1, 1, 1, 1, 1, 1, 1]", "same tag"),
         ("counting.tags = [0.123, 1, 1, 1, 1, 1, 0, 0, 0, -1]", "one step"),
