@@ -30,8 +30,8 @@ rm -rf "$scratch/crate"
 cd "$scratch"
 bin/simrun init bj_benchmark
 bin/simrun bj_benchmark.toml --quiet --set simulation.rounds=0
-bin/simrun init cities_landing
-bin/simrun cities_landing.toml --quiet --set simulation.turns=1e4
+bin/simrun init monopoly_landing
+bin/simrun monopoly_landing.toml --quiet --set simulation.turns=1e4
 test -s results/bj_benchmark/differences.csv
-test -s results/cities_landing/squares.csv
+test -s results/monopoly_landing/squares.csv
 echo "Installed by $way, simrun works outside the checkout."
