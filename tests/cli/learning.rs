@@ -175,7 +175,7 @@ fn settings_that_cannot_apply_are_refused_or_warned_of() {
         ("simulation.target_relative_error = 0.1", "`policy_ev` is exact"),
         ("player.strategy = 'composition'", "finds its own play"),
         ("player.stand_on = 17", "finds its own play"),
-        ("learning.method = 'q-learning'", "q_learning"),
+        ("learning.method = 'q_lerning'", "q_learning"),
         ("learning.exploration = 10", "from 0 to 1"),
         ("output.hands = true", "unknown key"),
     ] {
