@@ -122,7 +122,12 @@ fn the_written_chart_reads_back_from_beside_the_config() {
     scratch
         .write("elsewhere/run.toml", scratch.read("run.toml") + "\nplayer.strategy = 'mine.csv'");
     scratch.simrun(&["elsewhere/run.toml", "--out", "again"]).expect(0, &[]);
-    assert_eq!(scratch.csvs("out"), scratch.csvs("again"));
+    let mut again = scratch.csvs("again");
+    assert_eq!(
+        again.remove("differences.csv").unwrap(),
+        "variant,kind,hand,up_card,played,best,cost\n"
+    );
+    assert_eq!(scratch.csvs("out"), again);
 }
 
 #[test]
