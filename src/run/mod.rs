@@ -27,18 +27,20 @@ pub(crate) struct Run<S: Study> {
 }
 
 impl<S: Study<Settings: Settings>> Run<S> {
-    pub fn new(document: &Document) -> Result<Self, InputError> {
-        let read = |reader: &mut Reader| {
-            let variant = Variant::<S> {
-                seed: reader.read_or("seed", 1, Value::unsigned),
-                limits: limits::read::<S>(reader),
-                settings: S::Settings::read(reader),
-            };
-            (variant, output::read(reader))
+    /// Asks for every key of one variant.
+    pub fn read_variant(reader: &mut Reader) -> (Variant<S>, Options) {
+        let variant = Variant {
+            seed: reader.read_or("seed", 1, Value::unsigned),
+            limits: limits::read::<S>(reader),
+            settings: S::Settings::read(reader),
         };
+        (variant, output::read(reader))
+    }
+
+    pub fn new(document: &Document) -> Result<Self, InputError> {
         let name = document.name()?;
         let Variants { settings, labels, baseline, resolved, warnings } =
-            Variants::expand(document, read)?;
+            Variants::expand(document, Self::read_variant)?;
         output::refuse_sweeps(&labels)?;
         let output = settings[baseline].1;
         let variants = settings.into_iter().map(|(variant, _)| variant).collect();

@@ -1,6 +1,7 @@
 //! The `landing` study: where a token comes to rest, exactly and by a walk that confirms it.
 
 mod portrayal;
+mod public;
 mod tables;
 
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,8 @@ use crate::config::{Reader, Settings};
 use crate::engine::{Block, Findings, Portrayal, Shown, Study, Tally};
 use crate::stats::{Batches, Estimate, WideSums};
 use crate::table::{Figures, Table};
+
+pub use public::MarkovChain;
 
 const UNITS_PER_BLOCK: u32 = 16;
 /// A unit goes on from here until the token is home again.
