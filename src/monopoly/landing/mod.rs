@@ -1,5 +1,7 @@
 //! The `landing` study: where a token comes to rest, exactly and by a walk that confirms it.
 
+mod portrayal;
+mod public;
 mod tables;
 
 use serde::{Deserialize, Serialize};
@@ -9,9 +11,11 @@ use super::movement::Token;
 use super::settings::MonopolySettings;
 use super::walk::Walker;
 use crate::config::{Reader, Settings};
-use crate::engine::{Block, Findings, Shown, Study, Tally};
+use crate::engine::{Block, Findings, Portrayal, Shown, Study, Tally};
 use crate::stats::{Batches, Estimate, WideSums};
 use crate::table::{Figures, Table};
+
+pub use public::MarkovChain;
 
 const UNITS_PER_BLOCK: u32 = 16;
 /// A unit goes on from here until the token is home again.
@@ -68,6 +72,7 @@ impl Study for Landing {
     const VERSION: u32 = 1;
     const WORK_KEY: &str = "simulation.turns";
     const HEADLINE: &str = "simulated";
+    const PORTRAYAL: Option<Portrayal<Self>> = Some(portrayal::PORTRAYAL);
     const SHOWN: &[Shown] = &[
         Shown::number("states", "states", 0),
         Shown::number("rolls_per_turn", "rolls per turn", 4),
