@@ -53,8 +53,12 @@ class Simrun:
 
 
 def agreement(simrun: Simrun) -> Iterator[bool]:
-    variants = "".join(f"[[variant]]\nname = '{name}'\n{keys}\n" for name, keys in RULE_SETS.items())
-    for row in simrun.summary(f"simulation.target_error = 1e-6\ntable.rounds_per_shoe = 1\n{variants}"):
+    variants = "".join(
+        f"[[variant]]\nname = '{name}'\n{keys}\n" for name, keys in RULE_SETS.items()
+    )
+    for row in simrun.summary(
+        f"simulation.target_error = 1e-6\ntable.rounds_per_shoe = 1\n{variants}"
+    ):
         error = float(row["ev_se"])
         miss = (float(row["ev"]) - float(row["exact_ev"])) / error
         print(f"{row['variant']:<16}error {error:.1e}, off by {miss:+.2f} errors")
