@@ -138,7 +138,7 @@ fn intervals_hold_when_nearly_every_game_finishes() {
 #[test]
 fn awkward_boards_and_idle_settings_get_a_clear_message() {
     let scratch = Scratch::monopoly("games", "simulation.games = 1\ntable.max_rounds = 5");
-    scratch.attempt(&["--set", "chain.start=20"]).expect(0, &["only informs the `payback` bot"]);
+    scratch.attempt(&["--set", "chain.start=20"]).expect(0, &["only informs bots that use"]);
     let periodic = ["--set", "rules={ dice = '1d1', square_effects = false }"];
     assert!(!scratch.run(&periodic).stderr.contains("warning"));
     scratch.write("start.toml", "player = [{ cash = 0, square = 0, deeds = [1, 3], buildings = { 1 = 5, 3 = 5 } }, { cash = 0, square = 0 }]");
