@@ -16,6 +16,7 @@ mod config;
 mod engine;
 mod files;
 pub mod monopoly;
+mod panics;
 mod report;
 mod run;
 mod stats;

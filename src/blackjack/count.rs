@@ -101,16 +101,21 @@ pub(crate) struct System {
 }
 
 impl System {
-    /// The count is the running count times this fraction, rounded.
-    fn fraction(&self, unseen: u32) -> (i64, i64) {
-        let steps = i64::from(self.tags.steps_per_point);
+    fn division(&self, unseen: u32) -> Division {
+        let steps = i32::from(self.tags.steps_per_point);
         let grain = self.deck_estimate as u32;
         let estimate = ((unseen + grain / 2) / grain).max(1) * grain;
-        if self.tags.are_balanced() {
-            (DECK.into(), steps * i64::from(estimate))
+        let (times, over) = if self.tags.are_balanced() {
+            (DECK as i32, steps * estimate as i32)
         } else {
             (1, steps)
-        }
+        };
+        let plus = match self.rounding {
+            Rounding::Floor => [0, 0],
+            Rounding::Truncate => [0, over - 1],
+            Rounding::Nearest => [over / 2; 2],
+        };
+        Division { times, over, plus }
     }
 
     /// Whether the count of a fresh pack is within the range of counts.
@@ -120,43 +125,43 @@ impl System {
     }
 }
 
+/// A count is (the running count x `times` + `plus`) / `over`, rounded down.
+#[derive(Clone, Copy)]
+pub(crate) struct Division {
+    pub times: i32,
+    pub over: i32,
+    /// For a running count from zero up, and for one below.
+    pub plus: [i32; 2],
+}
+
+impl Division {
+    #[cold]
+    fn count(&self, running: i16) -> Count {
+        let above = i32::from(running) * self.times + self.plus[usize::from(running < 0)];
+        above.div_euclid(self.over).clamp((-HIGHEST_COUNT).into(), HIGHEST_COUNT.into()) as Count
+    }
+}
+
 /// Turns a running count into a count, for one number of unseen cards.
 #[derive(Clone)]
 pub(crate) struct Conversion {
-    fraction: (i64, i64),
-    rounding: Rounding,
+    division: Division,
     /// The usual running counts are looked up, which is far faster than dividing.
     from_minus_128: [Count; 256],
 }
 
 impl Conversion {
     fn new(system: &System, unseen: u32) -> Self {
-        let mut conversion = Self {
-            fraction: system.fraction(unseen),
-            rounding: system.rounding,
-            from_minus_128: [0; 256],
-        };
-        conversion.from_minus_128 =
-            std::array::from_fn(|place| conversion.divide(place as i16 - 128));
-        conversion
-    }
-
-    #[cold]
-    fn divide(&self, running: i16) -> Count {
-        let (above, below) = (i64::from(running) * self.fraction.0, self.fraction.1);
-        let count = match self.rounding {
-            Rounding::Floor => above.div_euclid(below),
-            Rounding::Truncate => above / below,
-            Rounding::Nearest => (2 * above + below).div_euclid(2 * below),
-        };
-        count.clamp((-HIGHEST_COUNT).into(), HIGHEST_COUNT.into()) as Count
+        let division = system.division(unseen);
+        let from_minus_128 = std::array::from_fn(|place| division.count(place as i16 - 128));
+        Self { division, from_minus_128 }
     }
 
     #[inline(always)]
     pub fn count(&self, running: i16) -> Count {
         match self.from_minus_128.get((i64::from(running) + 128) as usize) {
             Some(&count) => count,
-            None => self.divide(running),
+            None => self.division.count(running),
         }
     }
 }
@@ -183,6 +188,11 @@ impl Counter {
     #[inline(always)]
     pub fn conversion(&self, unseen: usize) -> &Conversion {
         &self.conversions[unseen]
+    }
+
+    /// By the number of unseen cards.
+    pub fn divisions(&self) -> impl Iterator<Item = Division> {
+        self.conversions.iter().map(|conversion| conversion.division)
     }
 
     pub fn count(&self, unseen: &Counts) -> Count {

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kernel::{LuckScale, Round};
+use super::kernel::{LuckScale, Round, Simulator};
 use super::payoff_code::PayoffCode;
 use super::rules::Payoff;
-use crate::engine::{LANES, Row, Tally};
+use crate::engine::{Kernel, LANES, Row, Tally};
 use crate::stats::{Estimate, UnitSums};
 use crate::table::{Cell, Figures};
 
@@ -63,6 +63,17 @@ mod measure {
     pub const COUNT: usize = 7;
 }
 
+/// What one round adds to each measure but luck.
+fn measures(payoff: Payoff) -> [i64; measure::COUNT] {
+    let halves = i64::from(payoff.halves());
+    match payoff {
+        Payoff::Halves(_) => {
+            [1, halves, 0, 0, halves * halves, (halves < 0).into(), (halves == 0).into()]
+        }
+        _ => [1, 0, 1, 0, 0, 0, 0],
+    }
+}
+
 impl PayoffCounts {
     pub fn new() -> Self {
         Self { rounds: [Row::splat(0); PayoffCode::COUNT], luck: [0; LANES] }
@@ -86,13 +97,7 @@ impl PayoffCounts {
         for (code, counts) in
             PayoffCode::all().zip(&self.rounds).filter(|(_, row)| row.0 != [0; LANES])
         {
-            let halves = i64::from(code.payoff().halves());
-            let each: [i64; measure::COUNT] = match code.payoff() {
-                Payoff::Halves(_) => {
-                    [1, halves, 0, 0, halves * halves, (halves < 0).into(), (halves == 0).into()]
-                }
-                _ => [1, 0, 1, 0, 0, 0, 0],
-            };
+            let each = measures(code.payoff());
             for (unit, &count) in units.iter_mut().zip(&counts.0) {
                 unit.iter_mut().zip(each).for_each(|(sum, each)| *sum += each * i64::from(count));
             }
@@ -108,6 +113,13 @@ impl PayoffCounts {
 pub(crate) struct RoundTally(UnitSums);
 
 impl RoundTally {
+    pub fn kernel(simulator: &Simulator) -> Kernel<Self> {
+        Kernel {
+            program: simulator.program_by_lane(measures, measure::LUCK),
+            tally: Box::new(|totals| Self(UnitSums::of_totals(measure::COUNT, totals))),
+        }
+    }
+
     /// The estimate per round of a weighted sum of measures.
     fn per_round(&self, terms: &[(usize, f64)]) -> Option<Estimate> {
         let mut weights = [0.0; measure::COUNT];

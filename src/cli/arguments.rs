@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 use clap_complete::Shell;
 
-use crate::config::{Complaint, InputError};
-use crate::engine::{Backend, Shard};
+use crate::engine::Shard;
 
 const MOST_THREADS: i64 = 4096;
 const MOST_SHARDS: u32 = 100_000;
@@ -161,7 +160,7 @@ pub(super) struct Machine {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MOST_THREADS))]
     pub threads: Option<u16>,
 
-    /// Which instructions simulate; all give the same results
+    /// What simulates; all give the same results. `gpu` needs a build with that feature
     #[arg(long, value_enum, default_value_t = BackendChoice::Auto)]
     pub backend: BackendChoice,
 }
@@ -215,28 +214,5 @@ pub(super) enum BackendChoice {
     Scalar,
     Avx2,
     Avx512,
-    #[value(hide = true)]
     Gpu,
-}
-
-impl BackendChoice {
-    pub fn resolve(self) -> Result<Backend, InputError> {
-        let name = match self {
-            Self::Auto => return Ok(Backend::fastest()),
-            Self::Scalar => "scalar",
-            Self::Avx2 => "avx2",
-            Self::Avx512 => "avx512",
-            Self::Gpu => "gpu",
-        };
-        let available = Backend::available();
-        available.iter().copied().find(|backend| backend.name() == name).ok_or_else(|| {
-            let lacking = if self == Self::Gpu { "this build of simrun" } else { "this machine" };
-            let names: Vec<&str> = available.iter().map(|backend| backend.name()).collect();
-            let help = format!(
-                "use --backend auto, or one of: {}. All give the same results",
-                names.join(", ")
-            );
-            Complaint::new(format!("{lacking} has no `{name}` back end")).help(help).nowhere()
-        })
-    }
 }

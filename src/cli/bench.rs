@@ -1,25 +1,32 @@
 //! `simrun bench`: a fixed workload for each game, with its speed and a digest of its tallies.
 
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::arguments::Machine;
-use super::execute::start_machine;
+use super::hardware::Hardware;
 use super::{Console, Failure};
 use crate::blackjack::{Counting, Edge, Learn};
-use crate::config::{Document, InputError, Settings, Source};
-use crate::engine::{Backend, Block, Study, Tally, Variant, work_unit};
+use crate::config::{Document, Settings, Source};
+use crate::engine::{
+    Backend, Block, GpuError, GpuPlayer, Shader, Study, Tally, Variant, work_unit,
+};
 use crate::monopoly::{DeedValue, Games, Landing};
 use crate::run::Run;
 use crate::table::{Align, TextColumn, count, text_table};
+
+/// A card would be through a workload too soon to be timed, so it plays on for this long.
+const TIME_ON_GPU: Duration = Duration::from_secs(1);
 
 struct Workload {
     name: &'static str,
     config: &'static str,
     blocks: u64,
-    measure: fn(&Self, Backend) -> Result<Measurement, InputError>,
+    measure: fn(&Self, &Hardware) -> Result<Measurement, Failure>,
 }
 
 const WORKLOADS: [Workload; 7] = [
@@ -37,6 +44,7 @@ const WORKLOADS: [Workload; 7] = [
 ];
 
 struct Measurement {
+    backend: &'static str,
     unit: &'static str,
     work: u64,
     preparing: Duration,
@@ -55,8 +63,8 @@ impl Workload {
 
     fn measure<S: Study<Settings: Settings>>(
         &self,
-        backend: Backend,
-    ) -> Result<Measurement, InputError> {
+        hardware: &Hardware,
+    ) -> Result<Measurement, Failure> {
         let start = Instant::now();
         let run = Run::<S>::new(&Document::parse(
             Source::new(self.name, self.config, Default::default()),
@@ -66,42 +74,88 @@ impl Workload {
         let player = S::prepare(settings, &S::analyse(settings));
         let preparing = start.elapsed();
 
-        let block = |number| Block::new(*seed, number, backend);
+        let (backend, (tally, work, playing)) =
+            match hardware.gpu.as_ref().zip(Shader::<S>::of(settings)) {
+                Some((gpu, shader)) => {
+                    let halt = AtomicBool::new(false);
+                    let timed = GpuPlayer::checked(gpu, &shader, &player, *seed, &halt)
+                        .and_then(|player| self.time_on_gpu(player));
+                    ("gpu", timed.map_err(|error| Failure::WhileRunning(error.to_string()))?)
+                }
+                None if S::is_vectorized(settings) => {
+                    (hardware.cpu.name(), self.time_on_cpu::<S>(&player, *seed, hardware.cpu))
+                }
+                None => {
+                    (Backend::SCALAR.name(), self.time_on_cpu::<S>(&player, *seed, Backend::SCALAR))
+                }
+            };
+        let digest = xxh3_64(&postcard::to_stdvec(&tally).expect("tallies are plain data"));
+        Ok(Measurement { backend, unit: work_unit::<S>(), work, preparing, playing, digest })
+    }
+
+    fn time_on_cpu<S: Study>(
+        &self,
+        player: &S::Player,
+        seed: u64,
+        backend: Backend,
+    ) -> Timed<S::Tally> {
+        let (start, block) = (Instant::now(), |number| Block::new(seed, number, backend));
         let mut tally = S::Tally::default();
         if let Some(sequential) = S::SEQUENTIAL {
-            (sequential.play_on)(&player, &mut tally, &mut (0..self.blocks).map(block));
+            (sequential.play_on)(player, &mut tally, &mut (0..self.blocks).map(block));
         } else {
             let tallies = (0..self.blocks)
                 .into_par_iter()
-                .map(|number| S::play_block(&player, &block(number)));
+                .map(|number| S::play_block(player, &block(number)));
             tally = tallies.reduce(S::Tally::default, |mut sum, more| {
                 sum.merge(&more);
                 sum
             });
         }
-        let playing = start.elapsed() - preparing;
-        let digest = xxh3_64(&postcard::to_stdvec(&tally).expect("tallies are plain data"));
-        Ok(Measurement { unit: work_unit::<S>(), work: tally.work(), preparing, playing, digest })
+        let work = tally.work();
+        (tally, work, start.elapsed())
+    }
+
+    /// The workload itself gives the digest and warms the card up. The blocks after it are timed.
+    fn time_on_gpu<T: Tally>(&self, mut player: GpuPlayer<T>) -> Result<Timed<T>, GpuError> {
+        let mut play_some = |blocks: Range<u64>, tally: &mut T| {
+            let piece = player.play_some(blocks.clone())?.expect("nothing halts it");
+            tally.merge(&piece.tally);
+            Ok(blocks.start + piece.blocks)
+        };
+        let (mut next, mut workload, mut later) = (0, T::default(), T::default());
+        while next < self.blocks {
+            next = play_some(next..self.blocks, &mut workload)?;
+        }
+        let start = Instant::now();
+        while start.elapsed() < TIME_ON_GPU {
+            next = play_some(next..u64::MAX, &mut later)?;
+        }
+        Ok((workload, later.work(), start.elapsed()))
     }
 }
 
+/// The tally of the workload, and how much work took how long.
+type Timed<T> = (T, u64, Duration);
+
 pub(super) fn bench(machine: &Machine, console: &Console) -> Result<(), Failure> {
-    let threads = machine.threads.unwrap_or(1);
-    let backend = start_machine(&Machine { threads: Some(threads), ..*machine })?;
+    let mut hardware =
+        Hardware::start(&Machine { threads: machine.threads.or(Some(1)), ..*machine })?;
+    hardware.seek_card();
     console.say(format_args!(
-        "Playing {} workloads on {} ({})",
+        "Playing {} workloads on {}",
         WORKLOADS.len(),
-        super::overview::plural(threads.into(), "thread"),
-        backend.name()
+        hardware.description()
     ));
     let measurements: Vec<Measurement> =
-        WORKLOADS.iter().map(|each| (each.measure)(each, backend)).collect::<Result<_, _>>()?;
+        WORKLOADS.iter().map(|each| (each.measure)(each, &hardware)).collect::<Result<_, _>>()?;
 
     let column = |heading, align, cell: fn(&Measurement) -> String| {
         TextColumn::new(heading, align, measurements.iter().map(cell))
     };
     console.print(text_table(vec![
         TextColumn::new("workload", Align::Left, WORKLOADS.iter().map(|each| each.name.to_owned())),
+        column("on", Align::Left, |each| each.backend.to_owned()),
         column("ms to prepare", Align::Right, |each| each.preparing.as_millis().to_string()),
         column("work", Align::Right, |each| {
             format!("{} {:<6}", count(each.work as f64), each.unit)

@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use super::arguments::{Command, Machine, Mode, Target};
+use super::arguments::{Command, Mode, Target};
+use super::hardware::Hardware;
 use super::meter::Meter;
 use super::overview::{self, plural};
 use super::publish::{Publisher, possible_files};
@@ -12,8 +13,8 @@ use super::supervise::supervise;
 use super::{Console, Failure, Results, Signals, slurm};
 use crate::config::{Complaint, Document, Settings};
 use crate::engine::{
-    Backend, Ledger, MissingShards, Progress, Scheduler, Shard, ShardState, Store, StoreError,
-    Study, work_unit,
+    Gpu, Ledger, MissingShards, Progress, Scheduler, Shard, ShardState, Store, StoreError, Study,
+    work_unit,
 };
 use crate::report::Folder;
 use crate::run::{Run, Summary};
@@ -26,16 +27,17 @@ pub(super) fn execute<S: Study<Settings: Settings>>(
     signals: &Signals,
 ) -> Result<(), Failure> {
     let start = Instant::now();
-    let backend = match command {
-        Command::Run { machine, .. } | Command::Merge { machine, .. } => start_machine(machine)?,
-        Command::Slurm { .. } => Backend::SCALAR,
+    let mut hardware = match command {
+        Command::Run { machine, .. } | Command::Merge { machine, .. } => Hardware::start(machine)?,
+        Command::Slurm { .. } => Hardware::cpu_only(),
     };
     let run = Run::<S>::new(document)?;
     run.warnings.iter().for_each(|warning| console.warn(warning));
+    hardware.fit(&run.plan).inspect(|warning| console.warn(warning));
     let target = command.target();
     let path = target.results_folder(&run.name);
     let invocation =
-        Invocation { run: &run, target, path: &path, console, signals, backend, start };
+        Invocation { run: &run, target, path: &path, console, signals, hardware: &hardware, start };
     match command {
         Command::Run { mode, .. } if mode.dry_run => {
             console.print(overview::listing(&run));
@@ -67,31 +69,19 @@ pub(super) fn execute_silently<S: Study<Settings: Settings>>(
     run.warnings.iter().for_each(|warning| console.warn(warning));
     let config = document.path().into();
     let target = &Target { config, out: None, assignments: Vec::new(), quiet: true };
-    let backend = Backend::fastest();
+    let mut hardware = Hardware::cpu_only();
+    hardware.fit(&run.plan);
     let invocation = Invocation {
         run: &run,
         target,
         path,
         console: &console,
         signals: &signals,
-        backend,
+        hardware: &hardware,
         start,
     };
     let summary = invocation.work(&Mode::default(), false)?.expect("this is not a shard");
     Ok(Results { variants: run.labels.names, summary, warnings: console.into_warnings() })
-}
-
-pub(super) fn start_machine(machine: &Machine) -> Result<Backend, Failure> {
-    let backend = machine.backend.resolve()?;
-    // With 0, rayon takes one thread for each core that the process may use.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(machine.threads.unwrap_or(0).into());
-    let no_threads = |error| {
-        Complaint::new(format!("cannot start the threads: {error}"))
-            .help("try fewer --threads")
-            .nowhere()
-    };
-    pool.build_global().map_err(no_threads)?;
-    Ok(backend)
 }
 
 struct Invocation<'a, S: Study> {
@@ -101,7 +91,7 @@ struct Invocation<'a, S: Study> {
     path: &'a Path,
     console: &'a Console,
     signals: &'a Signals,
-    backend: Backend,
+    hardware: &'a Hardware,
     start: Instant,
 }
 
@@ -123,7 +113,7 @@ impl<S: Study> Invocation<'_, S> {
 
     /// A shard has no summary.
     fn work(&self, mode: &Mode, merging: bool) -> Result<Option<Summary>, Failure> {
-        let Self { run, path, console, backend, start, .. } = *self;
+        let Self { run, path, console, hardware, start, .. } = *self;
         let workshop = path.join(Store::FOLDER);
         self.refuse_foreign_files()?;
         let (mut store, ledger) =
@@ -151,7 +141,7 @@ impl<S: Study> Invocation<'_, S> {
                 progress: &progress,
                 folder,
                 config_path: self.target.config.display().to_string(),
-                backend,
+                hardware,
                 threads: rayon::current_num_threads(),
                 start,
             });
@@ -162,7 +152,8 @@ impl<S: Study> Invocation<'_, S> {
             plan: &run.plan,
             ledger: &ledger,
             progress: &progress,
-            backend,
+            backend: hardware.cpu,
+            gpu: hardware.gpu.as_ref(),
             halt,
             shard: mode.shard.unwrap_or(Shard::WHOLE),
             start: Some(start).filter(|_| shards != Some(ShardState::OutOfTime)),
@@ -175,7 +166,10 @@ impl<S: Study> Invocation<'_, S> {
             .transpose()
             .map_err(unwritten)?;
         if halt.load(Ordering::SeqCst) {
-            return Err(Failure::Interrupted);
+            return Err(scheduler
+                .gpu
+                .and_then(Gpu::failure)
+                .map_or(Failure::Interrupted, Failure::of_gpu));
         }
 
         let effort = overview::effort::<S>(progress.status().played, start.elapsed());
@@ -216,10 +210,9 @@ impl<S: Study> Invocation<'_, S> {
             .shard
             .map(|Shard { index, count }| format!(", shard {index}/{count}"))
             .unwrap_or_default();
-        let threads = plural(rayon::current_num_threads(), "thread");
-        let backend = run.backend_that_plays(self.backend).name();
+        let hardware = self.hardware.description();
         console.say(format_args!(
-            "{}: {} {}, {variants}{shard}, on {threads} ({backend})",
+            "{}: {} {}, {variants}{shard}, on {hardware}",
             run.name,
             S::GAME,
             S::NAME

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{fmt, io};
 
 use crate::config::{Complaint, InputError};
-use crate::engine::{MissingShards, StoreError};
+use crate::engine::{Backend, GpuError, MissingShards, StoreError};
 
 pub(super) const INTERRUPTED_STATUS: u8 = 130;
 
@@ -43,6 +43,13 @@ impl Failure {
         Self::WhileRunning(format!(
             "{state}cannot write to {}: {error}\nThe work stored so far is safe. {cure}, and give the same command to go on.",
             folder.display()
+        ))
+    }
+
+    pub fn of_gpu(error: &GpuError) -> Self {
+        Self::WhileRunning(format!(
+            "{error}\nThe work stored so far is safe. Give the same command to go on, or go on with --backend {} for the same results.",
+            Backend::fastest().name()
         ))
     }
 

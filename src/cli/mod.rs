@@ -5,6 +5,7 @@ mod bench;
 mod console;
 mod execute;
 mod failure;
+mod hardware;
 mod init;
 mod library;
 mod meter;

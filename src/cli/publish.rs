@@ -6,7 +6,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde_json::{Map, Value as Json, json};
 
-use crate::engine::{Backend, Ledger, Progress, Study, work_unit};
+use super::hardware::Hardware;
+use crate::engine::{Gpu, Ledger, Progress, Study, work_unit};
 use crate::report::{Draft, FileSet, Folder, PAGE_FILE, RUN_FILE, Sheet, WORKBOOK_FILE};
 use crate::run::{Run, Summary, Unfinished};
 
@@ -19,7 +20,7 @@ pub(super) struct Publisher<'a, S: Study> {
     pub progress: &'a Progress,
     pub folder: Folder<'a>,
     pub config_path: String,
-    pub backend: Backend,
+    pub hardware: &'a Hardware,
     pub threads: usize,
     pub start: Instant,
 }
@@ -115,7 +116,8 @@ impl<S: Study> Publisher<'_, S> {
             "status": status,
             "started": humantime::format_rfc3339_seconds(SystemTime::now() - elapsed).to_string(),
             "seconds": elapsed.as_secs_f64(),
-            "backend": self.run.backend_that_plays(self.backend).name(),
+            "backend": self.hardware.name(),
+            "adapter": self.hardware.gpu.as_ref().map(Gpu::adapter),
             "threads": self.threads,
             "variants": self.run.plan.variants.len(),
             "played": { work_unit::<S>(): self.progress.status().played as u64 },

@@ -4,6 +4,7 @@
 //! reports depends only on its seed and settings, never on who played which block, or when.
 
 mod backend;
+mod gpu;
 mod lanes;
 mod ledger;
 mod limits;
@@ -22,6 +23,9 @@ mod study;
 mod tests;
 
 pub(crate) use backend::{Backend, with_lanes};
+#[cfg(all(test, feature = "gpu"))]
+pub(crate) use gpu::testing as gpu_testing;
+pub(crate) use gpu::{Demand, Gpu, GpuError, GpuPlayer, Kernel, Program, Shader, Sums};
 #[cfg(target_arch = "x86_64")]
 pub(crate) use lanes::{Avx2, Avx512};
 pub(crate) use lanes::{LANES, Lanes, Portable, Row};

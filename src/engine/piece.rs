@@ -15,6 +15,11 @@ pub(crate) struct Piece<T> {
 impl<T: Tally> Piece<T> {
     pub fn add_block(&mut self, number: u64, tally: &T) {
         self.blocks += 1;
+        self.add_to_batch(number, tally);
+    }
+
+    /// Adds the tally of any blocks in the same batch as block `number`, without counting them.
+    pub fn add_to_batch(&mut self, number: u64, tally: &T) {
         self.tally.merge(tally);
         self.batches.add_block(number, &tally.headline_sums());
     }

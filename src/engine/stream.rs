@@ -18,9 +18,13 @@ pub struct Block {
 
 impl Block {
     pub(crate) fn new(seed: u64, number: u64, backend: Backend) -> Self {
+        Self { key: Self::key(seed, number), backend }
+    }
+
+    pub(super) fn key(seed: u64, number: u64) -> [u32; 4] {
         let scramble = |value: u64| SplitMix64::seed_from_u64(value).next_u64();
         let mut words = SplitMix64::seed_from_u64(scramble(scramble(seed) ^ number));
-        Self { key: std::array::from_fn(|_| (words.next_u64() >> 32) as u32), backend }
+        std::array::from_fn(|_| (words.next_u64() >> 32) as u32)
     }
 
     /// The block's generator number `index`. Give each independent unit its own: variants then

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Block, Comparison, Portrayal, Sequential};
+use super::{Block, Comparison, Portrayal, Sequential, Shader};
 use crate::stats::{Batches, Estimate, UnitSums};
 use crate::table::{Figures, Table, Unit};
 
@@ -77,6 +77,10 @@ pub trait Study: Sized + 'static {
     /// The charts of simrun's own studies. Not part of the public API.
     #[doc(hidden)]
     const PORTRAYAL: Option<Portrayal<Self>> = None;
+
+    /// How simrun's own studies play on a graphics card. Not part of the public API.
+    #[doc(hidden)]
+    const SHADER: Option<Shader<Self>> = None;
 
     /// The summary's columns that come before the amount of work and the headline.
     fn exact_figures(variant: &Findings<Self>, baseline: &Findings<Self>) -> Figures;

@@ -1,6 +1,7 @@
 //! Any number of like dice.
 
 use std::fmt;
+use std::ops::ControlFlow;
 
 use serde::Serialize;
 
@@ -61,16 +62,27 @@ impl Dice {
 
     /// The throw of these faces, counted from 0.
     fn throw_of(self, mut face: impl FnMut() -> u32) -> Throw {
-        let first = face();
-        let mut throw = Throw { total: first as u16 + 1, double: self.count > 1 };
-        for _ in 1..self.count {
-            let next = face();
-            throw = Throw {
-                total: throw.total + next as u16 + 1,
-                double: throw.double && next == first,
-            };
-        }
-        throw
+        (0..self.count).fold(Throwing::default(), |so_far, _| so_far.and(face())).throw()
+    }
+}
+
+/// The dice that have fallen so far.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Throwing {
+    dice: u8,
+    total: u16,
+    /// The face that they all show, if they do.
+    alike: Option<u32>,
+}
+
+impl Throwing {
+    fn and(self, face: u32) -> Self {
+        let alike = (self.dice == 0 || self.alike == Some(face)).then_some(face);
+        Self { dice: self.dice + 1, total: self.total + face as u16 + 1, alike }
+    }
+
+    fn throw(self) -> Throw {
+        Throw { total: self.total, double: self.dice > 1 && self.alike.is_some() }
     }
 }
 
@@ -109,6 +121,22 @@ impl Cup {
         match self.listed.len() {
             0 => self.dice.throw_of(|| generator.below(self.dice.sides.into())),
             combinations => self.listed[generator.below(combinations as u32) as usize],
+        }
+    }
+
+    /// What each draw of [`Self::throw`] is below.
+    pub fn bound(&self) -> u32 {
+        if self.listed.is_empty() { self.dice.sides.into() } else { self.listed.len() as u32 }
+    }
+
+    /// One draw of [`Self::throw`].
+    pub fn after_draw(&self, so_far: Throwing, draw: u32) -> ControlFlow<Throw, Throwing> {
+        if let Some(&throw) = self.listed.get(draw as usize) {
+            return ControlFlow::Break(throw);
+        }
+        match so_far.and(draw) {
+            all if all.dice == self.dice.count => ControlFlow::Break(all.throw()),
+            some => ControlFlow::Continue(some),
         }
     }
 

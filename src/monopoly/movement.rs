@@ -11,7 +11,7 @@ use super::rules::MovementRules;
 /// A prisoner who has missed a double this many times pays and moves.
 pub(crate) const JAIL_THROWS: u8 = 3;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub(crate) struct Token {
     pub square: Square,
     /// For a prisoner, how many throws have missed a double.

@@ -49,22 +49,25 @@ const CARDS: [&str; 12] = [
     "effect = 'repairs', house = 40, hotel = 115",
 ];
 
+pub(crate) fn any_board() -> impl Strategy<Value = Arc<Board>> {
+    any_board_text().prop_map(|text| read_board(&text).unwrap())
+}
+
 prop_compose! {
     /// Small boards with every kind of square, and decks that move tokens about a lot.
-    pub(crate) fn any_board()(
+    pub(crate) fn any_board_text()(
         squares in vec(select(&SQUARES), 0..14).prop_flat_map(|more| Just([&SQUARES[3..7], &more, &["kind = 'jail'"]].concat()).prop_shuffle()),
         decks in [vec(select(&CARDS), 0..5), vec(select(&CARDS), 0..5)],
         switches in any::<[bool; 3]>(),
-    ) -> Arc<Board> {
+    ) -> String {
         let squares: Vec<String> = squares.iter().map(|square| format!("{{ name = 'x', {square} }}")).collect();
         let [one, two] = decks.map(|cards| cards.iter().map(|card| format!("{{ {card} }}, ")).collect::<String>());
         let ([holds, hotel, shuffled], rest) = (switches, "{ effect = 'collect', amount = 10 }");
-        let text = format!(
+        format!(
             "jail_holds = {holds}\ntop_level_is_hotel = {hotel}\nsquares = [{}]\n\
             decks.one = {{ cards = [{one}{rest}], shuffle_every_draw = {shuffled} }}\ndecks.two.cards = [{two}{rest}]",
             squares.join(", ")
-        );
-        read_board(&text).unwrap()
+        )
     }
 }
 

@@ -42,7 +42,7 @@ pub(super) fn workbook(sheets: &[Sheet], workshop: &std::path::Path) -> io::Resu
         workbook.save_to_buffer()
     };
     // The library panics if it cannot write to a temporary file.
-    let built = std::panic::catch_unwind(build);
+    let built = crate::panics::catch_quietly(build);
     built.map_err(|_| io::Error::other(format!("{WORKBOOK_FILE}: is the disk full?")))?.map_err(
         |error| match error {
             XlsxError::IoError(error) | XlsxError::TempFileError(_, error) => error,

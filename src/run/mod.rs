@@ -11,7 +11,7 @@ use serde_json::{Map, Value as Json};
 pub(crate) use results::{Summary, Unfinished};
 
 use crate::config::{Document, InputError, Labels, Reader, Settings, Value, Variants};
-use crate::engine::{Backend, Plan, Study, Variant};
+use crate::engine::{Plan, Study, Variant};
 use crate::report::Options;
 
 /// A config whose every variant has been validated.
@@ -77,12 +77,5 @@ impl<S: Study> Run<S> {
             }
         }
         notes
-    }
-
-    /// `chosen`, unless no variant has vector code to run on it.
-    pub fn backend_that_plays(&self, chosen: Backend) -> Backend {
-        let vectorized =
-            self.plan.variants.iter().any(|variant| S::is_vectorized(&variant.settings));
-        if vectorized { chosen } else { Backend::SCALAR }
     }
 }

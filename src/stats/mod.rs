@@ -10,3 +10,6 @@ pub use batches::Batches;
 pub use estimate::Estimate;
 pub use unit_sums::UnitSums;
 pub(crate) use wide_sums::WideSums;
+
+/// A product to sum over units, by the places of its two measures. `None` stands for the number 1.
+pub(crate) type Term = [Option<usize>; 2];

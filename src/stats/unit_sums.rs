@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Estimate;
+use super::{Estimate, Term};
 
 /// Sums and cross products of a few integer measures, over independent units.
 ///
@@ -42,6 +42,22 @@ impl UnitSums {
                 .collect(),
             products: triangle(MEASURES).map(product).collect(),
         });
+    }
+
+    /// What must be summed, for units that are added up elsewhere.
+    pub(crate) fn terms(measures: usize) -> Vec<Term> {
+        let sums = (0..measures).map(|measure| [Some(measure), None]);
+        let products = triangle(measures).map(|(row, column)| [Some(row), Some(column)]);
+        [[None, None]].into_iter().chain(sums).chain(products).collect()
+    }
+
+    /// From the total of each of [`Self::terms`].
+    pub(crate) fn of_totals(measures: usize, totals: &[i128]) -> Self {
+        Self {
+            units: totals[0] as u64,
+            sums: totals[1..=measures].iter().map(|&sum| sum as i64).collect(),
+            products: totals[1 + measures..].to_vec(),
+        }
     }
 
     /// Adds the units of `other`.

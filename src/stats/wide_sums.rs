@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Estimate;
+use super::{Estimate, Term};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 struct Moments {
@@ -41,6 +41,21 @@ impl WideSums {
             Moments::of(work, work),
             measures.iter().map(|&measure| Moments::of(measure, work)),
         );
+    }
+
+    /// What must be summed, for units that are added up elsewhere. Their first measure is the work.
+    pub fn terms(measures: usize) -> Vec<Term> {
+        let moments = |measure| [None, Some(measure), Some(0)].map(|other| [Some(measure), other]);
+        [[None, None]].into_iter().chain((0..measures).flat_map(moments)).collect()
+    }
+
+    /// From the total of each of [`Self::terms`].
+    pub fn of_totals(totals: &[i128]) -> Self {
+        let moments = totals[1..].as_chunks().0.iter();
+        let mut moments =
+            moments.map(|&[sum, squares, products]| Moments { sum, squares, products });
+        let work = moments.next().unwrap_or_default();
+        Self { units: totals[0] as u64, work, measures: moments.collect() }
     }
 
     pub fn merge(&mut self, other: &Self) {

@@ -88,7 +88,6 @@ fn bad_flags() {
     let scratch = Scratch::blackjack("");
     for (flags, cause) in [
         (["--threads", "0"], "--threads"),
-        (["--backend", "gpu"], "no `gpu` back end"),
         (["--backend", "avx"], "avx2"),
         (["--set", "rules.deks=2"], "did you mean `rules.decks`?"),
         (["--shard", "4/4"], "the last is 3/4"),

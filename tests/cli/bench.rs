@@ -2,7 +2,7 @@
 
 use crate::harness::Scratch;
 
-fn digests(flags: &[&str]) -> Vec<String> {
+pub fn digests(flags: &[&str]) -> Vec<String> {
     let ended = Scratch::blackjack("").simrun(&[&["bench"], flags].concat()).expect(0, &[]);
     let digest = |line: &str| {
         let (name, digest) = (line.split("  ").next()?, line.rsplit(' ').next()?);

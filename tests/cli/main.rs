@@ -6,6 +6,7 @@ mod bench;
 mod counting;
 mod folder;
 mod getting_started;
+mod gpu;
 mod harness;
 mod learning;
 mod monopoly;

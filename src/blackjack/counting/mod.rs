@@ -25,7 +25,7 @@ use super::indices::Indices;
 use super::kernel::Simulator;
 use super::strategy::Strategy;
 use super::tally::{Stakes, plain_figures};
-use crate::engine::{Block, Findings, HeadlineOfSums, Portrayal, Shown, Study, Tally};
+use crate::engine::{Block, Findings, HeadlineOfSums, Portrayal, Shader, Shown, Study, Tally};
 use crate::stats::{Batches, Estimate};
 use crate::table::{Figures, Table, estimated_figures};
 use generate::{RatedPlay, rated_plays};
@@ -85,6 +85,10 @@ impl Study for Counting {
         Returns::score_of_sums(&settings.betting, sums, settings.table.stakes())
     });
     const PORTRAYAL: Option<Portrayal<Self>> = Some(portrayal::PORTRAYAL);
+    const SHADER: Option<Shader<Self>> = Some(Shader {
+        kernel: CountTally::kernel,
+        except: Some(("`table.other_players`", |settings| !Self::is_vectorized(settings))),
+    });
     const SHOWN: &[Shown] = &[
         Shown::number("ev_per_hour", "units an hour", 2),
         Shown::number("score", "SCORE", 1),

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::blackjack::count::Count;
-use crate::blackjack::kernel::Round;
+use crate::blackjack::kernel::{Round, Simulator};
 use crate::blackjack::payoff_code::{PayoffCode, unzigzag, zigzag};
 use crate::blackjack::rules::Payoff;
 use crate::blackjack::tally::Stakes;
-use crate::engine::Tally;
+use crate::engine::{Kernel, Tally};
 
 /// Rounds, halves, squared halves, naturals, insured naturals, and luck.
 const MEASURES: usize = 6;
@@ -83,6 +83,16 @@ pub(crate) struct CountTally(Vec<i64>);
 impl CountTally {
     /// The length of sums that have every count.
     pub const WIDEST: usize = 256 * MEASURES;
+
+    pub fn kernel(simulator: &Simulator) -> Kernel<Self> {
+        let tally = |totals: &[i128]| {
+            let counts = totals.as_chunks::<MEASURES>().0;
+            let seen =
+                counts.iter().rposition(|&[rounds, ..]| rounds > 0).map_or(0, |last| last + 1);
+            Self(totals[..seen * MEASURES].iter().map(|&sum| sum as i64).collect())
+        };
+        Kernel { program: simulator.program_by_count(measures), tally: Box::new(tally) }
+    }
 }
 
 impl Tally for CountTally {

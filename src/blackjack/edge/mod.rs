@@ -14,7 +14,7 @@ use super::settings::{TableSettings, read_variance_reduction};
 use super::shoe::Shuffle;
 use super::tally::{RoundTally, plain_figures};
 use crate::config::{Reader, Settings};
-use crate::engine::{Block, Findings, HeadlineOfSums, Portrayal, Shown, Study};
+use crate::engine::{Block, Findings, HeadlineOfSums, Portrayal, Shader, Shown, Study};
 use crate::stats::{Batches, Estimate};
 use crate::table::{Figures, Table, estimated_figures};
 
@@ -48,6 +48,10 @@ impl Study for Edge {
     const HEADLINE_OF_SUMS: Option<HeadlineOfSums<Self>> =
         Some(|settings, sums| RoundTally::ev_of_sums(sums, settings.table.stakes()));
     const PORTRAYAL: Option<Portrayal<Self>> = Some(portrayal::PORTRAYAL);
+    const SHADER: Option<Shader<Self>> = Some(Shader {
+        kernel: RoundTally::kernel,
+        except: Some(("`table.other_players`", |settings| !Self::is_vectorized(settings))),
+    });
     const SHOWN: &[Shown] = &[
         Shown::percent("exact_ev", "exact EV %", 4),
         Shown::percent("bust", "bust %", 2),

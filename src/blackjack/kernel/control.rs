@@ -196,6 +196,11 @@ impl Control {
         &self.lines[state / RANKS]
     }
 
+    /// Each state that has [`Self::dealer_worths`], with them.
+    pub fn all_dealer_worths(&self) -> impl Iterator<Item = (usize, &[RankRow; 8])> {
+        self.dealer_worths.iter().map(|(&state, worths)| (state, worths))
+    }
+
     /// For a state in which the dealer draws after a split.
     #[inline(always)]
     pub fn dealer_worths(&self, state: usize) -> &[RankRow; 8] {

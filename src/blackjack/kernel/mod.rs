@@ -15,6 +15,7 @@ mod compile;
 mod control;
 mod dealer;
 mod explorer;
+mod gpu;
 mod plain;
 mod recorder;
 mod settle;

@@ -21,7 +21,7 @@ use crate::blackjack::testing::{
 use crate::engine::{Backend, Block, LANES, Tally};
 use crate::stats::{Estimate, UnitSums};
 
-fn alone(pack: Pack, shuffle: Shuffle, burn_cards: u32) -> Dealing {
+pub(super) fn alone(pack: Pack, shuffle: Shuffle, burn_cards: u32) -> Dealing {
     Dealing { pack, shuffle, burn_cards, other_players: 0 }
 }
 
@@ -58,7 +58,7 @@ fn assert_kernel_equals_plain_round(game: Game, dealing: Dealing) {
 }
 
 /// Insurance, and plays of every kind and direction all over the chart.
-fn any_indices() -> impl Strategy<Value = Indices> {
+pub(super) fn any_indices() -> impl Strategy<Value = Indices> {
     proptest::collection::vec((0..12_usize, any::<bool>(), -4..=4_i8), Question::COUNT).prop_map(
         |choices| {
             let play = |(question, (choice, is_rising, index)): (Question, (usize, bool, i8))| {
@@ -76,7 +76,7 @@ fn any_indices() -> impl Strategy<Value = Indices> {
 }
 
 prop_compose! {
-    fn any_system()(
+    pub(super) fn any_system()(
         tags in select(&[HI_LO, KO, HALVES]),
         rounding in select(&[Rounding::Floor, Rounding::Truncate, Rounding::Nearest]),
         deck_estimate in select(&[DeckEstimate::Exact, DeckEstimate::Half, DeckEstimate::Whole]),
@@ -85,7 +85,7 @@ prop_compose! {
     }
 }
 
-fn any_dealing() -> impl Strategy<Value = Dealing> {
+pub(super) fn any_dealing() -> impl Strategy<Value = Dealing> {
     // Many pairs make deep splits, and the small shoes run out in mid-round.
     let pairs = Pack::Finite([20, 30, 0, 0, 0, 0, 0, 30, 0, 10]);
     select(vec![
@@ -156,9 +156,8 @@ proptest! {
     }
 }
 
-#[test]
-fn every_back_end_plays_the_benchmark_game_at_any_table() {
-    for dealing in [
+pub(super) fn odd_tables() -> [Dealing; 7] {
+    [
         alone(Pack::decks(6), Shuffle::AfterCards(234), 0),
         alone(Pack::decks(1), Shuffle::AfterCards(1), 0),
         alone(Pack::decks(1), Shuffle::AfterCards(52), 0),
@@ -167,7 +166,12 @@ fn every_back_end_plays_the_benchmark_game_at_any_table() {
         alone(Pack::decks(400), Shuffle::AfterCards(20_000), 0),
         // Counts above 32,767 would go wrong in a signed comparison, and draws are often rejected.
         alone(Pack::decks(1000), Shuffle::AfterCards(30_000), 0),
-    ] {
+    ]
+}
+
+#[test]
+fn every_back_end_plays_the_benchmark_game_at_any_table() {
+    for dealing in odd_tables() {
         assert_kernel_equals_plain_round(benchmark_game(), dealing);
     }
 }

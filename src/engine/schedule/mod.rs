@@ -5,6 +5,8 @@
 //! variant has an estimate, and a time limit finds them all about equally far.
 
 mod in_order;
+mod on_cpu;
+mod on_gpu;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -18,11 +20,10 @@ use super::piece::Piece;
 use super::progress::WorkLeft;
 use super::shard::{Assignment, Share, extrapolate, safe_end};
 use super::{
-    Backend, Block, Ledger, Outcome, Plan, Progress, Shard, ShardState, Study, Tally, Variant,
+    Backend, Gpu, GpuPlayer, Ledger, Outcome, Plan, Progress, Shard, ShardState, Study, Tally,
+    Variant,
 };
 
-/// Blocks are played in slices of about this long. Each goes into the ledger as it ends.
-const SLICE: Duration = Duration::from_millis(100);
 /// Passes double up to this many blocks, to outweigh the cost of preparing, and then go by rungs.
 const LAST_DOUBLING: u64 = 16 * FINE_LADDER;
 /// A sequential job has one thread, and the others wait for it at the end of a pass. So unless
@@ -36,6 +37,8 @@ pub(crate) struct Scheduler<'a, S: Study> {
     pub ledger: &'a Ledger,
     pub progress: &'a Progress,
     pub backend: Backend,
+    /// It plays the variants that have a shader. If it fails, it keeps the error and halts the run.
+    pub gpu: Option<&'a Gpu>,
     /// Once set, the run ends within a block or an analysis.
     pub halt: &'a AtomicBool,
     pub shard: Shard,
@@ -44,15 +47,16 @@ pub(crate) struct Scheduler<'a, S: Study> {
 }
 
 /// The unfinished variants that share one sequence of blocks.
-struct Job<S: Study> {
+struct Job<'a, S: Study> {
     variants: Vec<usize>,
     share: Share,
     player: Option<S::Player>,
+    gpu_player: Option<GpuPlayer<'a, S::Tally>>,
     blocks_per_slice: u64,
     work_left: WorkLeft,
 }
 
-impl<S: Study> Scheduler<'_, S> {
+impl<'a, S: Study> Scheduler<'a, S> {
     /// Does whatever the ledger lacks of the shard's part of the plan.
     pub fn run(&self) {
         let plan = self.plan.key();
@@ -113,6 +117,7 @@ impl<S: Study> Scheduler<'_, S> {
                 variants,
                 share,
                 player: None,
+                gpu_player: None,
                 blocks_per_slice: FEWEST_BLOCKS,
                 work_left: WorkLeft::default(),
             }
@@ -125,7 +130,9 @@ impl<S: Study> Scheduler<'_, S> {
             let keep_players = jobs.len() <= MOST_PLAYERS_KEPT;
             jobs.par_iter_mut().filter(|_| !self.is_halted()).for_each(|job| {
                 self.advance(job, horizon);
-                job.player.take_if(|_| !keep_players || job.variants.is_empty());
+                if !keep_players || job.variants.is_empty() {
+                    (job.player, job.gpu_player) = (None, None);
+                }
             });
             jobs.retain(|job| !job.variants.is_empty());
             horizon = match horizon {
@@ -139,7 +146,7 @@ impl<S: Study> Scheduler<'_, S> {
     }
 
     /// Takes each of the job's variants up to `horizon` blocks, and drops those that are done.
-    fn advance(&self, job: &mut Job<S>, horizon: u64) {
+    fn advance(&self, job: &mut Job<'a, S>, horizon: u64) {
         let mut most_work_left = None;
         for variant in
             std::mem::take(&mut job.variants).into_iter().take_while(|_| !self.is_halted())
@@ -167,7 +174,7 @@ impl<S: Study> Scheduler<'_, S> {
     }
 
     /// How far the variant has come, unless it is finished.
-    fn climb(&self, job: &mut Job<S>, variant: usize, horizon: u64) -> Option<Standing> {
+    fn climb(&self, job: &mut Job<'a, S>, variant: usize, horizon: u64) -> Option<Standing> {
         let outcome = Outcome::climb(&self.plan.variants[variant], |blocks, standing| {
             self.fetch(job, variant, standing, blocks, horizon)
         });
@@ -176,7 +183,7 @@ impl<S: Study> Scheduler<'_, S> {
 
     /// The same for a job that is spread over several shards. This one plays its share of each
     /// step of the ladder, and judges from its own blocks where the whole would stop.
-    fn climb_share(&self, job: &mut Job<S>, variant: usize, horizon: u64) -> Option<Standing> {
+    fn climb_share(&self, job: &mut Job<'a, S>, variant: usize, horizon: u64) -> Option<Standing> {
         let Variant { limits, settings, .. } = &self.plan.variants[variant];
         let prefix = self.plan.outcome(variant, self.ledger);
         if prefix.stop.is_some() {
@@ -226,7 +233,7 @@ impl<S: Study> Scheduler<'_, S> {
     /// `horizon`, or if the run must end.
     fn fetch(
         &self,
-        job: &mut Job<S>,
+        job: &mut Job<'a, S>,
         variant: usize,
         standing: &Standing,
         wanted: Range<u64>,
@@ -256,68 +263,29 @@ impl<S: Study> Scheduler<'_, S> {
         sums
     }
 
-    fn player<'a>(&self, job: &'a mut Job<S>, variant: usize) -> &'a S::Player {
+    fn player<'job>(&self, job: &'job mut Job<S>, variant: usize) -> &'job S::Player {
         let settings = &self.plan.variants[variant].settings;
         job.player.get_or_insert_with(|| S::prepare(settings, &self.analysis(variant)))
     }
 
-    fn play(&self, job: &mut Job<S>, variant: usize, blocks: Range<u64>) -> Piece<S::Tally> {
+    /// Plays in slices, each of which goes into the ledger as it ends.
+    fn play(&self, job: &mut Job<'a, S>, variant: usize, blocks: Range<u64>) -> Piece<S::Tally> {
         let mut sums = Piece::default();
         while let next = blocks.start + sums.blocks
             && next < blocks.end
             && !self.is_halted()
             && !self.is_out_of_time(variant, next)
         {
-            let end = blocks.end.min(next + job.blocks_per_slice);
-            let player = self.player(job, variant);
-            let began = Instant::now();
-            let Some(slice) = self.play_slice(player, self.plan.variants[variant].seed, next..end)
-            else {
-                break;
+            let slice = match self.gpu_for(variant) {
+                Some(gpu) => self.play_on_gpu(gpu, job, variant, next..blocks.end),
+                None => self.play_on_cpu(job, variant, next..blocks.end),
             };
-            let fitting = slice.blocks as f64 * SLICE.as_secs_f64() / began.elapsed().as_secs_f64();
-            let fewest = 4 * rayon::current_num_threads() as u64;
-            job.blocks_per_slice = (fitting as u64).min(8 * job.blocks_per_slice).max(fewest);
-
+            let Some(slice) = slice else { break };
             sums.merge(&slice);
-            self.ledger.record_piece(
-                self.plan.work_keys[variant],
-                blocks.start,
-                &sums,
-                end < blocks.end,
-            );
+            let is_growing = next + slice.blocks < blocks.end;
+            self.ledger.record_piece(self.plan.work_keys[variant], blocks.start, &sums, is_growing);
             self.progress.add_played(&mut job.work_left, slice.tally.work());
         }
         sums
-    }
-
-    /// `None` if the run was halted meanwhile.
-    fn play_slice(
-        &self,
-        player: &S::Player,
-        seed: u64,
-        blocks: Range<u64>,
-    ) -> Option<Piece<S::Tally>> {
-        let add_block = |mut piece: Box<Piece<S::Tally>>, number: u64| {
-            (!self.is_halted()).then(|| {
-                let tally = S::play_block(player, &Block::new(seed, number, self.backend));
-                assert!(
-                    tally.work() > 0,
-                    "a block of `{}` did no work, so the run would never end",
-                    S::NAME
-                );
-                piece.add_block(number, &tally);
-                piece
-            })
-        };
-        // Short tasks, so that no thread waits long for the last one.
-        let places = (0..(blocks.end - blocks.start) as usize).into_par_iter().with_max_len(8);
-        let pieces =
-            places.map(|place| blocks.start + place as u64).try_fold(Box::default, add_block);
-        let merged = pieces.try_reduce(Box::default, |mut piece, other| {
-            piece.merge(&other);
-            Some(piece)
-        });
-        merged.map(|piece| *piece)
     }
 }

@@ -100,6 +100,7 @@ fn schedule<S: Study>(plan: &Plan<S>, ledger: &Ledger, shard: Shard, halt: &Atom
         ledger,
         progress,
         backend: Backend::SCALAR,
+        gpu: None,
         halt,
         shard,
         start: Some(Instant::now()),

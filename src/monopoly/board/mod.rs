@@ -144,7 +144,7 @@ pub(crate) enum Card {
 }
 
 /// How the card that moved a token changes the rent that it owes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub(crate) enum RentRule {
     Usual,
     Times(u8),

@@ -1,5 +1,6 @@
 //! The `landing` study: where a token comes to rest, exactly and by a walk that confirms it.
 
+mod gpu;
 mod portrayal;
 mod public;
 mod tables;
@@ -11,7 +12,7 @@ use super::movement::Token;
 use super::settings::MonopolySettings;
 use super::walk::Walker;
 use crate::config::{Reader, Settings};
-use crate::engine::{Block, Findings, Portrayal, Shown, Study, Tally};
+use crate::engine::{Block, Findings, Portrayal, Shader, Shown, Study, Tally};
 use crate::stats::{Batches, Estimate, WideSums};
 use crate::table::{Figures, Table};
 
@@ -73,6 +74,7 @@ impl Study for Landing {
     const WORK_KEY: &str = "simulation.turns";
     const HEADLINE: &str = "simulated";
     const PORTRAYAL: Option<Portrayal<Self>> = Some(portrayal::PORTRAYAL);
+    const SHADER: Option<Shader<Self>> = Some(gpu::SHADER);
     const SHOWN: &[Shown] = &[
         Shown::number("states", "states", 0),
         Shown::number("rolls_per_turn", "rolls per turn", 4),

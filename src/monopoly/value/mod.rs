@@ -1,5 +1,6 @@
 //! The `value` study: what each deed earns, how soon it pays back, and whether to buy it.
 
+mod gpu;
 mod portrayal;
 mod tables;
 
@@ -11,7 +12,7 @@ use super::movement::Token;
 use super::settings::MonopolySettings;
 use super::walk::Walker;
 use crate::config::{Reader, Settings};
-use crate::engine::{Block, Findings, Portrayal, Shown, Study, Tally};
+use crate::engine::{Block, Findings, Portrayal, Shader, Shown, Study, Tally};
 use crate::stats::{Batches, Estimate, WideSums};
 use crate::table::{Figures, Table};
 
@@ -75,6 +76,11 @@ impl Earnings {
     }
 }
 
+fn games_per_block(settings: &MonopolySettings) -> u32 {
+    let opponents = settings.players.len() as u32 - 1;
+    (TURNS_PER_BLOCK / (settings.max_rounds * opponents)).clamp(1, MOST_GAMES_PER_BLOCK)
+}
+
 impl Study for DeedValue {
     const GAME: &str = "monopoly";
     const NAME: &str = "value";
@@ -83,6 +89,7 @@ impl Study for DeedValue {
     const DEFAULT_WORK: u64 = 10_000;
     const HEADLINE: &str = "net_gain";
     const PORTRAYAL: Option<Portrayal<Self>> = Some(portrayal::PORTRAYAL);
+    const SHADER: Option<Shader<Self>> = Some(gpu::SHADER);
     const SHOWN: &[Shown] = &[
         Shown::number("deeds_to_buy", "deeds to buy", 0),
         Shown::number("least_certain_square", "least certain square", 0),
@@ -137,9 +144,7 @@ impl Study for DeedValue {
         let opponents = settings.players.len() - 1;
         let rents: Vec<Money> = board.deeds.iter().map(|deed| board.rent(deed, 1, 0)).collect();
         let mut sums = WideSums::default();
-        for game in 0..(TURNS_PER_BLOCK / (settings.max_rounds * opponents as u32))
-            .clamp(1, MOST_GAMES_PER_BLOCK)
-        {
+        for game in 0..games_per_block(settings) {
             let mut generator = block.generator(game);
             let mut gains: Vec<Money> = board.deeds.iter().map(|deed| -deed.price).collect();
             let mut owner = Token::on(settings.start);

@@ -2,10 +2,16 @@
 //!
 //! As in the chain, cards are drawn independently and none is held.
 
+mod gpu;
+#[cfg(all(test, feature = "gpu"))]
+mod gpu_tests;
+
 use super::board::{Card, RentRule, Space, Square};
-use super::dice::Cup;
+use super::dice::{Cup, Throw};
 use super::movement::{Fate, JailPolicy, Movement, Token};
 use crate::engine::Generator;
+
+pub(crate) use gpu::WalkTables;
 
 pub(crate) struct Walker {
     pub movement: Movement,
@@ -33,6 +39,17 @@ pub(crate) struct Rest {
     pub rent: RentRule,
 }
 
+/// How far a throw has been played out. `again` if the token has another in this turn.
+#[derive(Clone, Copy)]
+enum Stage {
+    Draws { again: bool },
+    Rests { rent: RentRule, again: bool },
+}
+
+impl Stage {
+    const JAILED: Self = Self::Rests { rent: RentRule::Usual, again: false };
+}
+
 impl Walker {
     pub fn new(movement: &Movement, policy: JailPolicy) -> Self {
         let leads = movement.board.squares().map(|square| leads_from(movement, square)).collect();
@@ -47,17 +64,18 @@ impl Walker {
         generator: &mut Generator,
         mut on_rest: impl FnMut(Rest, &mut Generator),
     ) {
-        if self.policy == JailPolicy::Leave {
-            token.misses = None;
-        }
+        self.begin_turn(token);
         loop {
             let throw = self.cup.throw(generator);
-            let (rent, again) = match self.movement.fate(token, throw) {
-                Fate::Jailed => (RentRule::Usual, false),
-                Fate::Moves { again, .. } => match self.advance(token, throw.total, generator) {
-                    Some(rent) => (rent, again),
-                    None => (RentRule::Usual, false),
-                },
+            let mut stage = self.after_throw(token, throw);
+            let (rent, again) = loop {
+                match stage {
+                    Stage::Rests { rent, again } => break (rent, again),
+                    Stage::Draws { again } => {
+                        stage =
+                            self.after_card(token, generator.below(self.cards_at(*token)), again);
+                    }
+                }
             };
             on_rest(Rest { token: *token, total: throw.total, rent }, generator);
             if !again {
@@ -66,30 +84,41 @@ impl Walker {
         }
     }
 
-    /// Moves the token until it comes to rest. `None` if it is sent to jail.
     #[inline(always)]
-    fn advance(
-        &self,
-        token: &mut Token,
-        squares: u16,
-        generator: &mut Generator,
-    ) -> Option<RentRule> {
-        token.square = self.movement.board.forward(token.square, squares).to;
-        let mut leads = &self.leads[token.square.index()];
-        if leads.is_empty() {
-            return Some(RentRule::Usual);
+    fn begin_turn(&self, token: &mut Token) {
+        if self.policy == JailPolicy::Leave {
+            token.misses = None;
         }
-        loop {
-            let lead = leads[generator.below(leads.len() as u32) as usize];
-            token.square = lead.to;
-            if lead.jails {
-                *token = self.movement.jailed();
-                return None;
-            }
-            if !lead.goes_on {
-                return Some(lead.rent);
-            }
-            leads = &self.leads[lead.to.index()];
+    }
+
+    #[inline(always)]
+    fn cards_at(&self, token: Token) -> u32 {
+        self.leads[token.square.index()].len() as u32
+    }
+
+    #[inline(always)]
+    fn after_throw(&self, token: &mut Token, throw: Throw) -> Stage {
+        let Fate::Moves { again, .. } = self.movement.fate(token, throw) else {
+            return Stage::JAILED;
+        };
+        token.square = self.movement.board.forward(token.square, throw.total).to;
+        match self.cards_at(*token) {
+            0 => Stage::Rests { rent: RentRule::Usual, again },
+            _ => Stage::Draws { again },
+        }
+    }
+
+    #[inline(always)]
+    fn after_card(&self, token: &mut Token, card: u32, again: bool) -> Stage {
+        let lead = self.leads[token.square.index()][card as usize];
+        token.square = lead.to;
+        if lead.jails {
+            *token = self.movement.jailed();
+            Stage::JAILED
+        } else if lead.goes_on {
+            Stage::Draws { again }
+        } else {
+            Stage::Rests { rent: lead.rent, again }
         }
     }
 }

@@ -1,0 +1,28 @@
+// Sums each lane's rounds, as the measures of one unit. The first counts the rounds.
+
+// The place of luck among the measures.
+override LUCK: u32;
+
+struct Sums {
+    measures: Measures,
+    luck: Int64,
+}
+
+fn record(count: i32, payoff: Measures, luck: i32) {
+    unit.sums.measures.low += payoff.low;
+    unit.sums.measures.high += payoff.high;
+    if MEASURES_LUCK {
+        unit.sums.luck = add_64(unit.sums.luck, to_64(luck));
+    }
+}
+
+fn finish() -> u32 {
+    let sums = unit.sums.measures;
+    for (var measure = 0u; measure < launch.measures; measure++) {
+        add_to_measure(measure, to_64(select(sums.low, sums.high, measure >= 4u)[measure % 4u]));
+    }
+    add_to_measure(LUCK, unit.sums.luck);
+    return u32(sums.low.x);
+}
+
+fn leave_group(thread: u32) {}

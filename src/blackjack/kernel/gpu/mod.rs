@@ -1,0 +1,155 @@
+//! Lays the kernel's tables out as `shoes.wgsl` reads them.
+
+#[cfg(all(test, feature = "gpu"))]
+mod tests;
+
+use super::Simulator;
+use super::automaton::Fork;
+use super::control::Control;
+use crate::blackjack::card::RANKS;
+use crate::blackjack::count::{Counter, Division, HIGHEST_COUNT};
+use crate::blackjack::payoff_code::PayoffCode;
+use crate::blackjack::rules::Payoff;
+use crate::blackjack::shoe::Shuffle;
+use crate::engine::{LANES, Program, Sums};
+use crate::stats::UnitSums;
+
+/// The sizes of the shader's structs, with their padding.
+const RANKS_WORDS: usize = 12;
+const LINE_WORDS: usize = 16;
+const MEASURES_WORDS: usize = 8;
+
+/// What a round adds to each measure but luck.
+type MeasuresOf<const MEASURES: usize> = fn(Payoff) -> [i64; MEASURES];
+
+impl Simulator {
+    /// Its totals are those of [`UnitSums`], with a unit for each lane.
+    pub fn program_by_lane<const MEASURES: usize>(
+        &self,
+        measures: MeasuresOf<MEASURES>,
+        luck: usize,
+    ) -> Program {
+        let sums = Sums::OverUnits { measures: MEASURES, terms: UnitSums::terms(MEASURES) };
+        let mut program = self.program(include_str!("by_lane.wgsl"), measures, sums);
+        program.constants.push(("LUCK", luck as u32));
+        program
+    }
+
+    /// Its totals are the measures, with luck last, at the counts 0, -1, 1, -2, 2...
+    pub fn program_by_count(&self, measures: MeasuresOf<6>) -> Program {
+        self.program(include_str!("by_count.wgsl"), measures, Sums::Direct(256 * 6))
+    }
+
+    fn program<const MEASURES: usize>(
+        &self,
+        tally: &'static str,
+        measures: MeasuresOf<MEASURES>,
+        sums: Sums,
+    ) -> Program {
+        assert!(Self::is_vectorized(&self.dealing), "the automaton plays one seat");
+        let (lines, draw_lines) =
+            self.control.as_ref().map(|control| self.lines(control)).unwrap_or_default();
+        let forks = self.automaton.forks().iter().flat_map(|fork| self.fork_words(fork));
+        let divisions = self.counter.iter().flat_map(Counter::divisions).flat_map(
+            |Division { times, over, plus }| {
+                [times, over, plus[0], plus[1]].map(i32::cast_unsigned)
+            },
+        );
+        Program {
+            sources: vec![include_str!("shoes.wgsl"), tally],
+            constants: vec![
+                ("IS_FINITE", self.dealing.pack.is_finite().into()),
+                ("IS_COUNTED", self.counter.is_some().into()),
+                ("MEASURES_LUCK", self.control.is_some().into()),
+            ],
+            settings: self.settings_words(draw_lines),
+            tables: [self.game_words(measures), forks.collect(), divisions.collect(), lines],
+            units_per_block: LANES as u32,
+            sums,
+        }
+    }
+
+    fn tags(&self) -> [i8; RANKS] {
+        self.counter.as_ref().map_or([0; RANKS], |counter| counter.tags.steps)
+    }
+
+    fn settings_words(&self, draw_lines: [u32; 2]) -> Vec<u32> {
+        let (dealing, counts) = (&self.dealing, self.dealing.pack.counts());
+        let up_to_rank = (1..=RANKS).map(|ranks| counts[..ranks].iter().sum());
+        let (cut, most_rounds) = match dealing.shuffle {
+            Shuffle::AfterCards(cut) => (cut, u32::MAX),
+            Shuffle::AfterRounds(rounds) => (u32::MAX, rounds),
+        };
+        let final_running =
+            self.counter.as_ref().map_or(0, |it| it.tags.running_count(&[0; RANKS]));
+        let numbers = [
+            dealing.shoes_per_block(),
+            dealing.burn_cards,
+            self.cards_in_shoe().min(cut as usize) as u32,
+            most_rounds,
+            final_running as u32,
+            HIGHEST_COUNT as u32,
+        ];
+        [&padded::<RANKS_WORDS>(up_to_rank)[..], &excesses(&self.tags()), &numbers, &draw_lines]
+            .concat()
+    }
+
+    fn game_words<const MEASURES: usize>(&self, measures: MeasuresOf<MEASURES>) -> Vec<u32> {
+        let by_code = (0..64).map(|code| PayoffCode(code).payoff());
+        let by_halves = (0..=u8::MAX).map(|byte| Payoff::Halves(byte as i8));
+        let payoffs = by_code
+            .chain(by_halves)
+            .flat_map(|payoff| padded::<MEASURES_WORDS>(measures(payoff).map(|each| each as u32)));
+        let settlements = (0..=u8::MAX).flat_map(|event| {
+            let settlement = self.automaton.settlement(event);
+            let halves = u64::from_le_bytes(settlement.halves.map(i8::cast_unsigned));
+            [halves as u32, (halves >> 32) as u32, settlement.dealer.unwrap_or(0).into(), 0]
+        });
+        payoffs.chain(settlements).chain(self.automaton.transitions().iter().copied()).collect()
+    }
+
+    fn fork_words(&self, fork: &Fork) -> [u32; 5] {
+        let hole_tag = self.tags().get(usize::from(fork.hole_card)).copied();
+        let [below, from_index] = fork.branches.map(|branch| branch.0);
+        [
+            fork.index as u32,
+            hole_tag.is_some().into(),
+            hole_tag.unwrap_or(0) as u32,
+            below,
+            from_index,
+        ]
+    }
+
+    /// The lines of all states, then of dealer results, then of draws; and where the draws begin.
+    fn lines(&self, control: &Control) -> (Vec<u32>, [u32; 2]) {
+        let line = |worths: &[i16], weight: i16| {
+            padded::<LINE_WORDS>(excesses(worths).into_iter().chain([0, weight as u32]))
+        };
+        let mut lines: Vec<_> = control.lines().iter().map(|each| line(&each.worths, 0)).collect();
+        for (state, results) in control.all_dealer_worths() {
+            lines[state / RANKS][RANKS_WORDS] = lines.len() as u32;
+            lines.extend(results.iter().map(|worths| line(&worths.0, 0)));
+        }
+        let size = self.dealing.pack.size();
+        let draw_lines = [0, size].map(|dealt_before| {
+            let first = lines.len() as u32;
+            lines.extend((0..=size).map(|left| {
+                let draw = control.draw((dealt_before + size - left) as usize, left.max(1));
+                line(&draw.later_rounds.0, draw.weight)
+            }));
+            first
+        });
+        (lines.into_flattened(), draw_lines)
+    }
+}
+
+/// Each rank's number less the next rank's.
+fn excesses(by_rank: &[impl Copy + Into<i32>]) -> [u32; RANKS_WORDS] {
+    let of = |rank: usize| by_rank[..RANKS].get(rank).map_or(0, |&number| number.into());
+    padded((0..RANKS).map(|rank| (of(rank) - of(rank + 1)) as u32))
+}
+
+fn padded<const WORDS: usize>(words: impl IntoIterator<Item = u32>) -> [u32; WORDS] {
+    let mut words = words.into_iter();
+    std::array::from_fn(|_| words.next().unwrap_or(0))
+}

@@ -1,0 +1,80 @@
+//! Chooses an adapter.
+
+use wgpu::DeviceType;
+
+use crate::engine::gpu::{Adapter, Demand, GpuError};
+
+/// Best first.
+const KINDS: [(DeviceType, &str); 5] = [
+    (DeviceType::DiscreteGpu, "discrete"),
+    (DeviceType::IntegratedGpu, "integrated"),
+    (DeviceType::VirtualGpu, "virtual"),
+    (DeviceType::Other, "other"),
+    (DeviceType::Cpu, "software"),
+];
+
+pub(super) fn find(demand: Demand) -> Result<(wgpu::Adapter, Adapter), GpuError> {
+    let descriptor = wgpu::InstanceDescriptor {
+        // No validation layers, even in a debug build, unless the environment asks.
+        flags: wgpu::InstanceFlags::empty(),
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    };
+    let instance = wgpu::Instance::new(descriptor.with_env());
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let mut described: Vec<Adapter> = adapters.iter().map(describe).collect();
+    let name = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default();
+    let best = choose(&described, demand, &name)?;
+    Ok((adapters.swap_remove(best), described.swap_remove(best)))
+}
+
+fn describe(adapter: &wgpu::Adapter) -> Adapter {
+    let info = adapter.get_info();
+    Adapter {
+        kind: KINDS.iter().find(|kind| kind.0 == info.device_type).map_or("other", |kind| kind.1),
+        api: info.backend.to_str(),
+        driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
+        name: info.name,
+    }
+}
+
+/// The place of the best adapter whose name contains `name`, in any case.
+fn choose(adapters: &[Adapter], demand: Demand, name: &str) -> Result<usize, GpuError> {
+    let kinds = if demand == Demand::DiscreteCard { &KINDS[..1] } else { &KINDS };
+    let is_named = |adapter: &Adapter| adapter.name.to_lowercase().contains(&name.to_lowercase());
+    let first_of = |kind| adapters.iter().position(|each| each.kind == kind && is_named(each));
+    kinds.iter().find_map(|&(_, kind)| first_of(kind)).ok_or_else(|| {
+        GpuError::NoAdapter(adapters.iter().map(|adapter| adapter.name.clone()).collect())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn adapters(kinds: &[&'static str]) -> Vec<Adapter> {
+        let adapter = |(number, &kind)| Adapter {
+            name: format!("Card {number}"),
+            kind,
+            api: "vulkan",
+            driver: String::new(),
+        };
+        kinds.iter().enumerate().map(adapter).collect()
+    }
+
+    #[test]
+    fn the_best_kind_is_chosen_unless_one_is_named() {
+        let all = adapters(&["software", "integrated", "discrete", "discrete"]);
+        assert_eq!(choose(&all, Demand::AnyAdapter, ""), Ok(2));
+        assert_eq!(choose(&all, Demand::AnyAdapter, "card 0"), Ok(0));
+        assert_eq!(choose(&all, Demand::DiscreteCard, "3"), Ok(3));
+        assert_eq!(choose(&all[..2], Demand::AnyAdapter, ""), Ok(1));
+    }
+
+    #[test]
+    fn only_a_discrete_card_is_taken_unasked() {
+        let lesser = adapters(&["software", "integrated", "virtual", "other"]);
+        for name in ["", "Card 0"] {
+            assert!(choose(&lesser, Demand::DiscreteCard, name).is_err());
+        }
+    }
+}

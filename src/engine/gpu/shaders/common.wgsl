@@ -1,0 +1,59 @@
+// What every shader has: the launch, and wide integers made of 32-bit words.
+
+const GROUP_SIZE = 64u;
+const BATCHES = 32u;
+
+// Both are in two's complement, with the low word first.
+alias Int64 = vec2<u32>;
+alias Int128 = vec4<u32>;
+
+struct Launch {
+    units: u32,
+    units_per_block: u32,
+    // For each unit.
+    measures: u32,
+    // For each batch.
+    totals: u32,
+    first_batch: u32,
+    steps: u32,
+    is_resumed: u32,
+    keys: array<vec4<u32>>,
+}
+
+struct Results {
+    finished: atomic<u32>,
+    pauses: atomic<u32>,
+    work: atomic<u32>,
+    @align(16) totals: array<array<atomic<u32>, 4>>,
+}
+
+@group(0) @binding(0) var<storage> launch: Launch;
+// By unit. They start at zero.
+@group(0) @binding(2) var<storage, read_write> measures: array<Int64>;
+@group(0) @binding(3) var<storage, read_write> results: Results;
+
+fn to_64(value: i32) -> Int64 {
+    return bitcast<Int64>(vec2(value, value >> 31u));
+}
+
+fn to_128(value: Int64) -> Int128 {
+    return Int128(value, Int64(to_64(bitcast<i32>(value.y)).y));
+}
+
+fn add_64(one: Int64, other: Int64) -> Int64 {
+    let sum = one + other;
+    return sum + Int64(0u, u32(sum.x < one.x));
+}
+
+// Adds to a total of the block's batch. The carries come out right in any order.
+fn add_to_total(block: u32, total: u32, value: Int128) {
+    let place = (launch.first_batch + block) % BATCHES * launch.totals + total;
+    var carry = 0u;
+    for (var word = 0u; word < 4u; word++) {
+        let more = value[word] + carry;
+        carry = u32(more < carry);
+        if more != 0u {
+            carry = u32(atomicAdd(&results.totals[place][word], more) + more < more);
+        }
+    }
+}

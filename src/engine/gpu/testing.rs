@@ -1,0 +1,49 @@
+//! What the tests of shaders share. They run on the best adapter, and fail if there is none.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+use std::sync::atomic::AtomicBool;
+
+use super::{Demand, Gpu, GpuError, GpuPlayer, Kernel};
+use crate::engine::piece::Piece;
+use crate::engine::{Backend, Block, Tally};
+
+pub(crate) const USUAL_STEPS: u32 = super::launch::STEPS;
+const SEED: u64 = 5;
+
+pub(super) fn open() -> Gpu {
+    Gpu::open(Demand::AnyAdapter).unwrap_or_else(|error| panic!("{error}: {}", error.cure()))
+}
+
+pub(super) fn play<T: Tally>(
+    kernel: Kernel<T>,
+    blocks: Range<u64>,
+    steps: u32,
+) -> Result<Piece<T>, GpuError> {
+    static GPU: LazyLock<Gpu> = LazyLock::new(open);
+    let halt = AtomicBool::new(false);
+    let mut player = GpuPlayer::new(&GPU, kernel, SEED, &halt)?;
+    player.steps = steps;
+    let mut sums = Piece::default();
+    while blocks.start + sums.blocks < blocks.end {
+        sums.merge(&player.play_some(blocks.start + sums.blocks..blocks.end)?.unwrap());
+    }
+    Ok(sums)
+}
+
+/// Holds all that would be stored of some blocks equal, with so many `steps` in a dispatch.
+#[track_caller]
+pub(crate) fn assert_equals_cpu<T: Tally>(
+    kernel: Kernel<T>,
+    blocks: Range<u64>,
+    steps: u32,
+    on_cpu: impl Fn(&Block) -> T,
+) {
+    let mut expected = Piece::default();
+    for number in blocks.clone() {
+        expected.add_block(number, &on_cpu(&Block::new(SEED, number, Backend::fastest())));
+    }
+    let found = play(kernel, blocks, steps).unwrap_or_else(|error| panic!("{error}"));
+    let [found, expected] = [found, expected].map(|it| serde_json::to_string(&it).unwrap());
+    assert!(found == expected, "the card has\n{found:.2000}\nand the CPU\n{expected:.2000}");
+}
