@@ -146,21 +146,32 @@ fn read_shoe(reader: &mut Reader, rules: &Rules) -> Option<Pack> {
     Some(Pack::Finite(counts))
 }
 
-fn parse_counts(value: &Value) -> Result<Counts, Complaint> {
-    let expected = "a list of ten counts, for A, 2 to 9 and T";
+/// A list of ten `things`, each of which `parse` must accept. `limits` says what it does.
+pub(super) fn parse_by_rank<T: Copy + Default>(
+    value: &Value,
+    things: &str,
+    limits: &str,
+    example: &str,
+    parse: impl Fn(&Value) -> Option<T>,
+) -> Result<[T; RANKS], Complaint> {
+    let expected = format!("a list of ten {things}, for A, 2 to 9 and T");
     let items = match &value.kind {
         Kind::List(items) if items.len() == RANKS => items,
-        _ => {
-            return Err(value.is_not(expected).help("one deck is [4, 4, 4, 4, 4, 4, 4, 4, 4, 16]"));
-        }
+        _ => return Err(value.is_not(&expected).help(example)),
     };
-    let mut counts = [0; RANKS];
-    for (count, item) in counts.iter_mut().zip(items) {
-        let whole = item.as_integer(0..=MOST_CARDS.into());
-        *count = whole
-            .ok_or_else(|| item.is_not(&format!("{expected}, each from 0 to {MOST_CARDS}")))?
-            as u32;
+    let mut by_rank = [T::default(); RANKS];
+    for (parsed, item) in by_rank.iter_mut().zip(items) {
+        *parsed = parse(item).ok_or_else(|| item.is_not(&format!("{expected}{limits}")))?;
     }
+    Ok(by_rank)
+}
+
+fn parse_counts(value: &Value) -> Result<Counts, Complaint> {
+    let limits = format!(", each from 0 to {MOST_CARDS}");
+    let example = "one deck is [4, 4, 4, 4, 4, 4, 4, 4, 4, 16]";
+    let counts = parse_by_rank(value, "counts", &limits, example, |item| {
+        item.as_integer(0..=MOST_CARDS.into()).map(|count| count as u32)
+    })?;
     match counts.iter().sum() {
         cards if MOST_CARDS < cards => {
             Err(Complaint::new(format!("has {cards} cards, over the limit of {MOST_CARDS}")))

@@ -34,7 +34,7 @@ pub(super) struct Removal {
 }
 
 /// `None` if the pack has no such card.
-fn without(mut cards: Counts, rank: Rank) -> Option<Counts> {
+pub(super) fn without(mut cards: Counts, rank: Rank) -> Option<Counts> {
     cards[rank.index()] = cards[rank.index()].checked_sub(1)?;
     Some(cards)
 }

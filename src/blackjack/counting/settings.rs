@@ -7,15 +7,16 @@ use serde::Serialize;
 use super::betting::Betting;
 use super::index_file::{self, VARIANT_KEY};
 use super::published::{HI_LO, SYSTEMS, illustrious_18};
+use super::removal::without;
 use super::trips::Trips;
-use crate::blackjack::card::{RANKS, Rank};
+use crate::blackjack::card::Rank;
 use crate::blackjack::count::{DeckEstimate, HIGHEST_COUNT, Rounding, System, Tags};
 use crate::blackjack::exact::may_run_out;
 use crate::blackjack::indices::IndexPlay;
 use crate::blackjack::kernel::MOST_CONTROLLED_CARDS;
 use crate::blackjack::rules::{HoleCard, Rules};
-use crate::blackjack::settings::{TableSettings, read_variance_reduction};
-use crate::config::{Complaint, Kind, Reader, Settings, Value};
+use crate::blackjack::settings::{TableSettings, parse_by_rank, read_variance_reduction};
+use crate::config::{Complaint, Reader, Settings, Value};
 use crate::table::Cell;
 
 const SYSTEM: &str = "counting.system";
@@ -90,15 +91,8 @@ fn read_system(reader: &mut Reader) -> System {
 }
 
 fn parse_tags(value: &Value) -> Result<Tags, Complaint> {
-    let expected = "a list of ten numbers, for A, 2 to 9 and T";
-    let items = match &value.kind {
-        Kind::List(items) if items.len() == RANKS => items,
-        _ => return Err(value.is_not(expected).help("Hi-Lo is [-1, 1, 1, 1, 1, 1, 0, 0, 0, -1]")),
-    };
-    let mut points = [0.0; RANKS];
-    for (tag, item) in points.iter_mut().zip(items) {
-        *tag = item.as_number().ok_or_else(|| item.is_not(expected))?;
-    }
+    let example = "Hi-Lo is [-1, 1, 1, 1, 1, 1, 0, 0, 0, -1]";
+    let points = parse_by_rank(value, "numbers", "", example, Value::as_number)?;
     if points.iter().all(|&tag| tag == points[0]) {
         return Err(Complaint::new(
             "gives every card the same tag, which tells nothing of the shoe",
@@ -113,11 +107,8 @@ fn parse_tags(value: &Value) -> Result<Tags, Complaint> {
 fn check_shoe(reader: &mut Reader, table: &TableSettings, system: &System) {
     const SHOE: [&str; 2] = ["table.shoe", "rules.decks"];
     let (pack, cards) = (table.dealing.pack, table.dealing.pack.counts());
-    let is_short = Rank::ALL.iter().filter(|rank| cards[rank.index()] > 0).any(|rank| {
-        let mut fewer = cards;
-        fewer[rank.index()] -= 1;
-        may_run_out(&fewer, &table.rules)
-    });
+    let mut removals = Rank::ALL.into_iter().filter_map(|rank| without(cards, rank));
+    let is_short = removals.any(|fewer| may_run_out(&fewer, &table.rules));
     if !pack.is_finite() {
         reader.reject(&SHOE, "an infinite deck never changes, so there is nothing to count");
     } else if pack.size() > MOST_CONTROLLED_CARDS {
