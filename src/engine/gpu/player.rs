@@ -18,6 +18,8 @@ use crate::stats::BATCHES;
 const LONGEST_DISPATCH: Duration = Duration::from_millis(50);
 /// Very long units take many dispatches, and none of their work is stored until the last.
 const LONGEST_LAUNCH: Duration = Duration::from_secs(2);
+/// Launches start small, since nothing is known of the card.
+const FIRST_LAUNCH: u64 = 4;
 const FASTEST_GROWTH: u64 = 8;
 
 pub(crate) struct GpuPlayer<'a, T> {
@@ -44,7 +46,7 @@ impl<'a, T: Tally> GpuPlayer<'a, T> {
         halt: &'a AtomicBool,
     ) -> Result<Self, GpuError> {
         let loaded = gpu.device.load(&kernel.program)?;
-        Ok(Self { gpu, halt, seed, kernel, loaded, blocks_per_launch: FEWEST_BLOCKS, steps: STEPS })
+        Ok(Self { gpu, halt, seed, kernel, loaded, blocks_per_launch: FIRST_LAUNCH, steps: STEPS })
     }
 
     /// Plays one block on the card and on the CPU first, since a driver may miscompile a shader.
@@ -74,9 +76,8 @@ impl<'a, T: Tally> GpuPlayer<'a, T> {
             return Ok(None);
         };
         let fitting = launches.first().map_or(size, |first| first.fitting);
-        self.blocks_per_launch = fitting
-            .clamp(FEWEST_BLOCKS, FASTEST_GROWTH * size)
-            .min(most_blocks(&self.kernel.program));
+        self.blocks_per_launch =
+            fitting.clamp(1, FASTEST_GROWTH * size).min(most_blocks(&self.kernel.program));
         let mut sums = Piece::default();
         launches.iter().for_each(|played| sums.merge(&played.piece));
         Ok(Some(sums))
@@ -106,9 +107,7 @@ impl<'a, T: Tally> GpuPlayer<'a, T> {
             }
             before = report;
         };
-        let room = LONGEST_DISPATCH
-            .div_duration_f64(longest)
-            .min(LONGEST_LAUNCH.div_duration_f64(began.elapsed()));
+        let fitting = fitting_blocks(count, longest, began.elapsed());
         drop(flight);
 
         let mut piece = Piece { blocks: count, ..Piece::default() };
@@ -116,6 +115,28 @@ impl<'a, T: Tally> GpuPlayer<'a, T> {
             piece.add_to_batch(batch, &(self.kernel.tally)(totals));
         }
         report.check_work(piece.tally.work())?;
-        Ok(Some(Played { piece, fitting: (count as f64 * room) as u64 }))
+        Ok(Some(Played { piece, fitting }))
+    }
+}
+
+/// How many blocks there is time for, if `blocks` took so long.
+fn fitting_blocks(blocks: u64, longest_dispatch: Duration, launch: Duration) -> u64 {
+    let scaled = |limit: Duration, taken| (blocks as f64 * limit.div_duration_f64(taken)) as u64;
+    // A launch lasts as long as its longest unit, however few blocks it has.
+    scaled(LONGEST_DISPATCH, longest_dispatch)
+        .min(scaled(LONGEST_LAUNCH, launch).max(FEWEST_BLOCKS))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_launch_is_sized_by_its_longest_dispatch_and_its_whole_time() {
+        let fitting = |dispatch, launch| {
+            fitting_blocks(100, Duration::from_millis(dispatch), Duration::from_millis(launch))
+        };
+        assert_eq!([fitting(25, 25), fitting(1000, 1000)], [200, 5]);
+        assert_eq!([fitting(1, 500), fitting(1, 100_000)], [400, FEWEST_BLOCKS]);
     }
 }

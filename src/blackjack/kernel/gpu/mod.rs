@@ -4,7 +4,7 @@
 mod tests;
 
 use super::Simulator;
-use super::automaton::Fork;
+use super::automaton::{Fork, event};
 use super::control::Control;
 use crate::blackjack::card::RANKS;
 use crate::blackjack::count::{Counter, Division, HIGHEST_COUNT};
@@ -95,7 +95,7 @@ impl Simulator {
     }
 
     fn game_words<const MEASURES: usize>(&self, measures: MeasuresOf<MEASURES>) -> Vec<u32> {
-        let by_code = (0..64).map(|code| PayoffCode(code).payoff());
+        let by_code = (0..=event::INDEX).map(|code| PayoffCode(code).payoff());
         let by_halves = (0..=u8::MAX).map(|byte| Payoff::Halves(byte as i8));
         let payoffs = by_code
             .chain(by_halves)

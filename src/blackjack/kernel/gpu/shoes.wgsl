@@ -18,6 +18,7 @@ const ENDS_ROUND = 0x40u;
 const SPLIT = 0x80u;
 const INDEX = 0x3fu;
 
+const PAYOFF_CODES = INDEX + 1u;
 const RANKS = 10u;
 const DEALER_RESULTS = 8u;
 
@@ -55,9 +56,8 @@ struct Settlement {
 }
 
 struct Game {
-    by_payoff_code: array<Measures, 64>,
-    // By the byte of the halves that a split has won.
-    by_halves: array<Measures, 256>,
+    // By the code in an event, and then by the byte of the halves that a split has won.
+    payoffs: array<Measures, PAYOFF_CODES + 256u>,
     settlements: array<Settlement, 256>,
     transitions: array<u32>,
 }
@@ -138,12 +138,9 @@ fn was_refilled() -> bool {
 
 // The player's count, when so many cards with this sum of tags have been dealt face down.
 fn count_without(hole_cards: u32, hole_tag: i32) -> i32 {
-    let unseen = size(unit.left) + select(settings.burn_cards, 0u, was_refilled()) + hole_cards;
-    return count_of(unit.running - hole_tag, unseen);
-}
-
-fn count_of(running: i32, unseen: u32) -> i32 {
-    let division = divisions[unseen];
+    let burnt = select(min(unit.dealt, settings.burn_cards), 0u, was_refilled());
+    let division = divisions[size(unit.left) + burnt + hole_cards];
+    let running = unit.running - hole_tag;
     let above = running * division.times + select(division.plus.x, division.plus.y, running < 0);
     // Rounds down on both sides of zero.
     let sign = above >> 31u;
@@ -158,16 +155,22 @@ fn restock(cards: Ranks) {
 
 fn begin() {
     unit.shoe = place_in_block();
-    shuffle();
+    restock(settings.pack);
+    begin_round();
 }
 
-fn shuffle() {
+fn begin_next_shoe() {
+    unit.shoe += launch.units_per_block;
+    start_generator(launch.keys[block()], unit.shoe);
     restock(settings.pack);
-    unit.left_before_round = settings.pack;
     unit.dealt = 0u;
     unit.rounds_in_shoe = 0u;
+}
+
+fn begin_round() {
+    unit.left_before_round = unit.left;
     if IS_COUNTED {
-        unit.count = count_of(unit.running, size(settings.pack));
+        unit.count = count_without(0u, 0);
     }
 }
 
@@ -213,15 +216,19 @@ fn add_bytes(one: vec2<u32>, other: vec2<u32>) -> vec2<u32> {
     return ((one & low_bits) + (other & low_bits)) ^ ((one ^ other) & ~low_bits);
 }
 
+// Nothing here returns early, which would cost copies of the unit's registers.
 fn take_step() -> bool {
     if IS_FINITE && size(unit.left) == 0u {
         refill();
     }
     let place = below(size(unit.left));
-    if place == REJECTED {
-        return false;
+    if place != REJECTED {
+        deal(card_at(i32(place)));
     }
-    let card = card_at(i32(place));
+    return unit.shoe >= settings.shoes_per_block;
+}
+
+fn deal(card: Ranks) {
     let is_burnt = unit.dealt < settings.burn_cards;
     if MEASURES_LUCK && !is_burnt {
         unit.luck += luck_of(card);
@@ -230,11 +237,16 @@ fn take_step() -> bool {
     if IS_FINITE {
         unit.left = without(unit.left, card);
     }
-    if is_burnt {
-        unit.left_before_round = unit.left;
-        return false;
+    if !is_burnt {
+        advance(card);
+        settle(unit.last & 0xffu);
     }
+    if is_burnt || (unit.last & ENDS_ROUND) != 0u {
+        begin_round();
+    }
+}
 
+fn advance(card: Ranks) {
     unit.last = game.transitions[(unit.last >> EVENT_BITS) + rank_of(card)];
     if IS_COUNTED {
         unit.running += weigh(settings.tags, card);
@@ -244,35 +256,22 @@ fn take_step() -> bool {
             unit.last = fork.branches[u32(is_reached)];
         }
     }
-    return settle(unit.last & 0xffu);
 }
 
-// Returns whether the lane's last shoe has ended.
-fn settle(event: u32) -> bool {
+fn settle(event: u32) {
+    var payoff = event & INDEX;
     if (event & SPLIT) != 0u {
-        unit.split_hands = add_bytes(unit.split_hands, game.settlements[event].halves);
+        let settlement = game.settlements[event];
+        unit.split_hands = add_bytes(unit.split_hands, settlement.halves);
+        payoff = PAYOFF_CODES + (bitcast<u32>(halves_against(settlement.dealer_result)) & 0xffu);
     }
-    if (event & ENDS_ROUND) == 0u {
-        return false;
-    }
-    var payoff = game.by_payoff_code[event & INDEX];
-    if (event & SPLIT) != 0u {
-        payoff = game.by_halves[halves_against(game.settlements[event].dealer_result) & 0xff];
+    if (event & ENDS_ROUND) != 0u {
+        record(unit.count, game.payoffs[payoff], unit.luck);
         unit.split_hands = vec2(0u);
-    }
-    record(unit.count, payoff, unit.luck);
-    unit.luck = 0;
-    unit.rounds_in_shoe++;
-
-    if unit.dealt < settings.most_cards && unit.rounds_in_shoe < settings.most_rounds {
-        unit.left_before_round = unit.left;
-        if IS_COUNTED {
-            unit.count = count_without(0u, 0);
+        unit.luck = 0;
+        unit.rounds_in_shoe++;
+        if unit.dealt >= settings.most_cards || unit.rounds_in_shoe >= settings.most_rounds {
+            begin_next_shoe();
         }
-        return false;
     }
-    unit.shoe += launch.units_per_block;
-    start_generator(launch.keys[block()], unit.shoe);
-    shuffle();
-    return unit.shoe >= settings.shoes_per_block;
 }

@@ -56,14 +56,26 @@ fn next_word() -> u32 {
     return rotate_left(old.x + old.w, 7u) + old.x;
 }
 
+// 2^32 mod `bound`. It is seldom needed, but compilers would work out a `%` at every draw.
+fn rejection_threshold(bound: u32) -> u32 {
+    var remainder = u32(bound > 1u);
+    for (var bit = 0u; bit < 32u; bit++) {
+        remainder = min(2u * remainder, 2u * remainder - bound);
+    }
+    return remainder;
+}
+
 // One try of `Generator::below`, for a bound of at most 65,536.
 fn below(bound: u32) -> u32 {
     let word = next_word();
-    let fraction = word * bound;
-    if fraction < bound && fraction < (0u - bound) % bound {
-        return REJECTED;
+    let high = (word >> 16u) * bound;
+    let low = (word & 0xffffu) * bound;
+    let fraction = (high << 16u) + low;
+    var draw = (high + (low >> 16u)) >> 16u;
+    if fraction < bound && fraction < rejection_threshold(bound) {
+        draw = REJECTED;
     }
-    return ((word >> 16u) * bound + (((word & 0xffffu) * bound) >> 16u)) >> 16u;
+    return draw;
 }
 
 fn add_to_measure(measure: u32, value: Int64) {
