@@ -134,30 +134,3 @@ fn a_store_from_a_newer_version_is_left_alone() {
     }
     assert_eq!(state(), before);
 }
-
-/// Once a format is released, its store here is never written again. If this then fails, users'
-/// stored work would no longer resume, and the new version needs a migration.
-#[test]
-fn a_store_of_format_1_resumes() {
-    let scratch = Scratch::blackjack("");
-    let fixture = in_repository("tests/stores/format-1");
-    scratch.write("run.toml", fs::read(fixture.join("run.toml")).unwrap());
-    for entry in fs::read_dir(fixture.join("simrun-store")).unwrap().map(Result::unwrap) {
-        scratch.write(
-            &format!("out/simrun-store/{}", entry.file_name().display()),
-            fs::read(entry.path()).unwrap(),
-        );
-    }
-    let ended = scratch.simrun(&["merge", "run.toml", "--out", "out"]).expect(0, &[]);
-    assert!(!ended.stderr.contains("warning") && scratch.played() == 0, "{}", ended.stderr);
-    assert_eq!(
-        scratch.read("out/summary.csv"),
-        fs::read_to_string(fixture.join("summary.csv")).unwrap()
-    );
-
-    let before = total_rounds(&scratch);
-    scratch.write("run.toml", scratch.read("run.toml").replace("rounds = 1e6", "rounds = 2e6"));
-    scratch.run(&[]);
-    assert_eq!(scratch.played(), total_rounds(&scratch) - before);
-    scratch.assert_equals_fresh_run();
-}

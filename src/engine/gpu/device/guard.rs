@@ -15,8 +15,8 @@ impl Guard {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.get_or_init(|| error.to_string());
         }));
-        device.set_device_lost_callback(move |_, cause| {
-            on_loss.get_or_init(|| format!("the device was lost. {cause}"));
+        device.set_device_lost_callback(move |_, _| {
+            on_loss.get_or_init(|| "the device was lost".to_owned());
         });
     }
 
