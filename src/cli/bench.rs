@@ -119,7 +119,7 @@ impl Workload {
     /// The workload itself gives the digest and warms the card up. The blocks after it are timed.
     fn time_on_gpu<T: Tally>(&self, mut player: GpuPlayer<T>) -> Result<Timed<T>, GpuError> {
         let mut play_some = |blocks: Range<u64>, tally: &mut T| {
-            let piece = player.play_some(blocks.clone())?.expect("nothing halts it");
+            let piece = player.play_some(blocks.clone(), 0)?.expect("nothing halts it");
             tally.merge(&piece.tally);
             Ok(blocks.start + piece.blocks)
         };
@@ -140,7 +140,7 @@ type Timed<T> = (T, u64, Duration);
 
 pub(super) fn bench(machine: &Machine, console: &Console) -> Result<(), Failure> {
     let mut hardware =
-        Hardware::start(&Machine { threads: machine.threads.or(Some(1)), ..*machine })?;
+        Hardware::start(&Machine { threads: machine.threads.or(Some(1)), ..*machine }, None)?;
     hardware.seek_card();
     console.say(format_args!(
         "Playing {} workloads on {}",

@@ -13,7 +13,7 @@ use super::supervise::supervise;
 use super::{Console, Failure, Results, Signals, slurm};
 use crate::config::{Complaint, Document, Settings};
 use crate::engine::{
-    Gpu, Ledger, MissingShards, Progress, Scheduler, Shard, ShardState, Store, StoreError, Study,
+    Ledger, MissingShards, Progress, Scheduler, Shard, ShardState, Store, StoreError, Study,
     work_unit,
 };
 use crate::report::Folder;
@@ -28,7 +28,8 @@ pub(super) fn execute<S: Study<Settings: Settings>>(
 ) -> Result<(), Failure> {
     let start = Instant::now();
     let mut hardware = match command {
-        Command::Run { machine, .. } | Command::Merge { machine, .. } => Hardware::start(machine)?,
+        Command::Run { machine, mode, .. } => Hardware::start(machine, mode.shard)?,
+        Command::Merge { machine, .. } => Hardware::start(machine, None)?,
         Command::Slurm { .. } => Hardware::cpu_only(),
     };
     let run = Run::<S>::new(document)?;
@@ -165,11 +166,13 @@ impl<S: Study> Invocation<'_, S> {
             .map(|mut publisher| publisher.publish_final(halt))
             .transpose()
             .map_err(unwritten)?;
+        match scheduler.gpu.and_then(|gpu| Some((gpu.failure()?, gpu.is_set_aside()))) {
+            Some((error, true)) => console.warn(format_args!("{error}. The CPU took over")),
+            Some((error, false)) => return Err(Failure::of_gpu(error)),
+            None => {}
+        }
         if halt.load(Ordering::SeqCst) {
-            return Err(scheduler
-                .gpu
-                .and_then(Gpu::failure)
-                .map_or(Failure::Interrupted, Failure::of_gpu));
+            return Err(Failure::Interrupted);
         }
 
         let effort = overview::effort::<S>(progress.status().played, start.elapsed());

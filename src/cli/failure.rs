@@ -48,7 +48,7 @@ impl Failure {
 
     pub fn of_gpu(error: &GpuError) -> Self {
         Self::WhileRunning(format!(
-            "{error}\nThe work stored so far is safe. Give the same command to go on, or go on with --backend {} for the same results.",
+            "{error}\nThe work stored so far is safe. To go on from it with the same results, use --backend {}, or try the card again.",
             Backend::fastest().name()
         ))
     }

@@ -3,30 +3,36 @@
 use super::arguments::{BackendChoice, Machine};
 use super::overview::plural;
 use crate::config::{Complaint, InputError};
-use crate::engine::{Backend, Demand, Gpu, Plan, Shader, Study};
+use crate::engine::{Adapter, Backend, Demand, Gpu, Plan, Shader, Shard, Study};
+
+/// Unasked, a card is opened only for this many times the usual work: a second of one core or so.
+const WORTH_A_CARD: u64 = 10;
 
 pub(super) struct Hardware {
     pub cpu: Backend,
     pub gpu: Option<Gpu>,
     /// `None` where the command line has no say.
     choice: Option<BackendChoice>,
+    /// Spreads the shards on one machine over its cards.
+    turn: u32,
 }
 
 impl Hardware {
     /// The fastest instructions, on rayon's current pool.
     pub fn cpu_only() -> Self {
-        Self { cpu: Backend::fastest(), gpu: None, choice: None }
+        Self { cpu: Backend::fastest(), gpu: None, choice: None, turn: 0 }
     }
 
     /// Starts the threads, and opens the back end that was asked for.
-    pub fn start(machine: &Machine) -> Result<Self, InputError> {
-        let mut hardware = Self { choice: Some(machine.backend), ..Self::cpu_only() };
+    pub fn start(machine: &Machine, shard: Option<Shard>) -> Result<Self, InputError> {
+        let turn = shard.map_or(0, |shard| shard.index);
+        let mut hardware = Self { choice: Some(machine.backend), turn, ..Self::cpu_only() };
         match machine.backend {
             BackendChoice::Auto => {}
             BackendChoice::Scalar => hardware.cpu = Backend::SCALAR,
             BackendChoice::Avx2 => hardware.cpu = instructions("avx2")?,
             BackendChoice::Avx512 => hardware.cpu = instructions("avx512")?,
-            BackendChoice::Gpu => hardware.gpu = Some(any_adapter()?),
+            BackendChoice::Gpu => hardware.gpu = Some(any_adapter(turn)?),
         }
         // With 0, rayon takes one thread for each core that the process may use.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(machine.threads.unwrap_or(0).into());
@@ -41,7 +47,7 @@ impl Hardware {
     /// Left to itself, simrun takes a discrete card if one opens.
     pub fn seek_card(&mut self) {
         if self.choice == Some(BackendChoice::Auto) {
-            self.gpu = Gpu::open(Demand::DiscreteCard).ok();
+            self.gpu = Gpu::open(Demand::DiscreteCard, self.turn).ok();
         }
     }
 
@@ -55,7 +61,8 @@ impl Hardware {
             simulated.partition(|variant| Shader::<S>::of(&variant.settings).is_some());
         if on_gpu.is_empty() {
             self.gpu = None;
-        } else {
+        } else if on_gpu.iter().any(|variant| variant.limits.work / WORTH_A_CARD >= S::DEFAULT_WORK)
+        {
             self.seek_card();
         }
         let warning = match S::SHADER.and_then(|shader| shader.except) {
@@ -70,15 +77,21 @@ impl Hardware {
         (self.choice == Some(BackendChoice::Gpu) && !on_cpu.is_empty()).then_some(warning)
     }
 
+    /// The card, unless the CPU has had to take over from it.
+    pub fn adapter(&self) -> Option<&Adapter> {
+        let gpu = self.gpu.as_ref().filter(|gpu| !gpu.is_set_aside());
+        gpu.map(Gpu::adapter)
+    }
+
     /// As `--backend` takes it.
     pub fn name(&self) -> &'static str {
-        if self.gpu.is_some() { "gpu" } else { self.cpu.name() }
+        if self.adapter().is_some() { "gpu" } else { self.cpu.name() }
     }
 
     /// Such as "2 threads (avx2)".
     pub fn description(&self) -> String {
         let threads = plural(rayon::current_num_threads(), "thread");
-        match self.gpu.as_ref().map(Gpu::adapter) {
+        match self.adapter() {
             Some(adapter) => format!("{threads} (gpu: {}, {})", adapter.name, adapter.kind),
             None => format!("{threads} ({})", self.name()),
         }
@@ -97,8 +110,8 @@ fn instructions(name: &str) -> Result<Backend, InputError> {
     })
 }
 
-fn any_adapter() -> Result<Gpu, InputError> {
-    Gpu::open(Demand::AnyAdapter).map_err(|error| {
+fn any_adapter(turn: u32) -> Result<Gpu, InputError> {
+    Gpu::open(Demand::AnyAdapter, turn).map_err(|error| {
         let help = format!("{}; or use --backend auto, which gives the same results", error.cure());
         Complaint::new(error.to_string()).help(help).nowhere()
     })

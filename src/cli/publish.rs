@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 use serde_json::{Map, Value as Json, json};
 
 use super::hardware::Hardware;
-use crate::engine::{Gpu, Ledger, Progress, Study, work_unit};
+use crate::engine::{Ledger, Progress, Study, work_unit};
 use crate::report::{Draft, FileSet, Folder, PAGE_FILE, RUN_FILE, Sheet, WORKBOOK_FILE};
 use crate::run::{Run, Summary, Unfinished};
 
@@ -117,7 +117,7 @@ impl<S: Study> Publisher<'_, S> {
             "started": humantime::format_rfc3339_seconds(SystemTime::now() - elapsed).to_string(),
             "seconds": elapsed.as_secs_f64(),
             "backend": self.hardware.name(),
-            "adapter": self.hardware.gpu.as_ref().map(Gpu::adapter),
+            "adapter": self.hardware.adapter(),
             "threads": self.threads,
             "variants": self.run.plan.variants.len(),
             "played": { work_unit::<S>(): self.progress.status().played as u64 },

@@ -25,7 +25,7 @@ mod tests;
 pub(crate) use backend::{Backend, with_lanes};
 #[cfg(all(test, feature = "gpu"))]
 pub(crate) use gpu::testing as gpu_testing;
-pub(crate) use gpu::{Demand, Gpu, GpuError, GpuPlayer, Kernel, Program, Shader, Sums};
+pub(crate) use gpu::{Adapter, Demand, Gpu, GpuError, GpuPlayer, Kernel, Program, Shader, Sums};
 #[cfg(target_arch = "x86_64")]
 pub(crate) use lanes::{Avx2, Avx512};
 pub(crate) use lanes::{LANES, Lanes, Portable, Row};

@@ -87,11 +87,13 @@ mod with_the_feature {
 
     #[test]
     fn auto_takes_nothing_less_than_a_discrete_card() {
-        let scratch = Scratch::blackjack("simulation.rounds = 1e5");
+        let scratch = Scratch::blackjack("simulation = { rounds = 1e9, target_error = 1 }");
         scratch.run(&GPU);
         let is_discrete = scratch.record()["adapter"]["kind"] == "discrete";
         scratch.run(&["--fresh"]);
         assert_eq!(scratch.record()["backend"] == "gpu", is_discrete);
+        scratch.run(&["--fresh", "--set", "simulation.rounds=1e5"]);
+        assert_ne!(scratch.record()["backend"], "gpu");
     }
 
     #[test]

@@ -44,10 +44,11 @@ pub(crate) struct Program {
 }
 
 /// How the card adds up what is played, into totals of 128 bits.
+#[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "a device reads it"))]
 pub(crate) enum Sums {
     /// Each unit has this many measures of 64 bits, and each term gets a total.
     OverUnits { measures: usize, terms: Vec<Term> },
-    /// The shader itself adds to this many totals.
+    /// The shader itself adds to this many totals, from workgroups that are one block each.
     Direct(usize),
 }
 
@@ -59,6 +60,7 @@ impl Sums {
         }
     }
 
+    #[cfg(feature = "gpu")]
     pub(super) fn totals(&self) -> usize {
         match self {
             Self::OverUnits { terms, .. } => terms.len(),

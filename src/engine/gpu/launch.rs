@@ -1,6 +1,12 @@
 //! One run of blocks on the card: what is asked, what is reported, and the limits on its size.
 
-use super::{GpuError, Program};
+use std::ops::Range;
+
+use super::{GpuError, Kernel, Program};
+use crate::engine::limits::next_rung;
+use crate::engine::piece::Piece;
+use crate::engine::{Block, Tally};
+use crate::stats::BATCHES;
 
 /// What WebGPU promises of every adapter.
 const MOST_BUFFER_BYTES: usize = 128 << 20;
@@ -15,9 +21,6 @@ pub(super) const MEASURE_BYTES: usize = 8;
 /// silently ends a shader's loops after 65,535 turns in all.
 pub(super) const STEPS: u32 = 2048;
 
-/// Launches that may be on the card at once, so that it plays one while another is read.
-pub(super) const IN_FLIGHT: usize = 2;
-
 pub(super) fn most_blocks(program: &Program) -> u64 {
     let unit_bytes = SAVED_BYTES.max(program.sums.measures() * MEASURE_BYTES);
     (MOST_BUFFER_BYTES / unit_bytes / program.units_per_block as usize).min(MOST_GROUPS) as u64
@@ -25,10 +28,59 @@ pub(super) fn most_blocks(program: &Program) -> u64 {
 
 #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "a device reads it"))]
 pub(super) struct Launch {
-    /// Of each block, in order.
-    pub keys: Vec<[u32; 4]>,
-    pub first_batch: u32,
+    /// Runs of blocks that are summed apart, each in its own batches.
+    parts: Vec<Range<u64>>,
+    /// `Block` in `common.wgsl`: a key, and the set of totals that the block adds to.
+    pub block_words: Vec<[u32; 5]>,
     pub steps: u32,
+}
+
+impl Launch {
+    /// Its parts end at `cut` and at every rung.
+    pub fn new(seed: u64, blocks: Range<u64>, cut: u64, steps: u32) -> Self {
+        let part_from = |start: u64| {
+            let end = next_rung(start).min(if start < cut { cut } else { u64::MAX });
+            (start < blocks.end).then(|| start..end.min(blocks.end))
+        };
+        let parts: Vec<_> =
+            std::iter::successors(part_from(blocks.start), |part| part_from(part.end)).collect();
+        let mut block_words = Vec::with_capacity((blocks.end - blocks.start) as usize);
+        for (first_set, part) in (0..).step_by(BATCHES).zip(parts.clone()) {
+            block_words.extend(part.map(|number| {
+                let [a, b, c, d] = Block::key(seed, number);
+                [a, b, c, d, first_set + (number % BATCHES as u64) as u32]
+            }));
+        }
+        Self { parts, block_words, steps }
+    }
+
+    pub fn blocks(&self) -> u64 {
+        self.block_words.len() as u64
+    }
+
+    pub fn sets_of_totals(&self) -> usize {
+        self.parts.len() * BATCHES
+    }
+
+    /// The sums of each part, with its first block.
+    pub fn pieces<T: Tally>(
+        &self,
+        kernel: &Kernel<T>,
+        report: Report,
+        totals: &[i128],
+    ) -> Result<Vec<(u64, Piece<T>)>, GpuError> {
+        let mut sets = totals.chunks(totals.len() / self.sets_of_totals());
+        let piece = |part: &Range<u64>| {
+            let mut piece = Piece { blocks: part.end - part.start, ..Piece::<T>::default() };
+            for (batch, set) in (0..BATCHES as u64).zip(&mut sets) {
+                piece.add_to_batch(batch, &(kernel.tally)(set));
+            }
+            (part.start, piece)
+        };
+        let pieces: Vec<_> = self.parts.iter().map(piece).collect();
+        report.check_work(pieces.iter().map(|(_, piece)| piece.tally.work()).sum())?;
+        Ok(pieces)
+    }
 }
 
 /// What the shader says that it has done, since the launch began.
@@ -53,7 +105,7 @@ impl Report {
     }
 
     /// The tallies must hold all the work that the units did.
-    pub fn check_work(self, tallied: u64) -> Result<(), GpuError> {
+    fn check_work(self, tallied: u64) -> Result<(), GpuError> {
         match self.work.wrapping_sub(tallied as u32) as i32 {
             0 => Ok(()),
             missing => Err(GpuError::Shortfall {
@@ -68,6 +120,13 @@ impl Report {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn parts_end_at_rungs_and_at_the_cut() {
+        let launch = Launch::new(1, 30..100, 70, STEPS);
+        assert_eq!(launch.parts, [30..32, 32..64, 64..70, 70..96, 96..100]);
+        assert_eq!([0, 2, 40].map(|block| launch.block_words[block][4]), [30, 32, 3 * 32 + 6]);
+    }
 
     #[test]
     fn a_unit_that_neither_finished_nor_paused_is_a_shortfall() {

@@ -11,6 +11,7 @@ mod device;
 mod error;
 mod kernel;
 mod launch;
+mod pace;
 mod player;
 #[cfg(all(test, feature = "gpu"))]
 pub(crate) mod testing;
@@ -29,12 +30,12 @@ pub(crate) use player::GpuPlayer;
 pub(crate) enum Demand {
     /// The best there is, even a software driver.
     AnyAdapter,
-    /// An integrated one may well be slower than the CPU that it is part of.
+    /// For a card that nobody asked for. An integrated one may well be slower than its CPU.
     DiscreteCard,
 }
 
 /// What `run.json` and the terminal say of an adapter.
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub(crate) struct Adapter {
     pub name: String,
     /// `discrete`, `integrated`, `virtual`, `software` or `other`.
@@ -46,19 +47,31 @@ pub(crate) struct Adapter {
 /// An open adapter.
 pub(crate) struct Gpu {
     device: Device,
+    demand: Demand,
     failure: OnceLock<GpuError>,
 }
 
 impl Gpu {
-    pub fn open(demand: Demand) -> Result<Self, GpuError> {
-        Device::open(demand).map(|device| Self { device, failure: OnceLock::new() })
+    /// Of several like cards, each `turn` takes the next.
+    pub fn open(demand: Demand, turn: u32) -> Result<Self, GpuError> {
+        Device::open(demand, turn).map(|device| Self { device, demand, failure: OnceLock::new() })
+    }
+
+    /// Whether a failure ends the run. Otherwise the CPU takes over.
+    pub(super) fn is_required(&self) -> bool {
+        self.demand == Demand::AnyAdapter
+    }
+
+    /// Whether the CPU has taken over.
+    pub fn is_set_aside(&self) -> bool {
+        self.failure().is_some() && !self.is_required()
     }
 
     pub fn adapter(&self) -> &Adapter {
         self.device.adapter()
     }
 
-    /// The first error that ended a run.
+    /// Its first error, after which it is not used.
     pub fn failure(&self) -> Option<&GpuError> {
         self.failure.get()
     }

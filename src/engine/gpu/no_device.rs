@@ -1,13 +1,16 @@
 //! What stands for `device` in a build without the `gpu` feature. None can be opened.
 
+use std::sync::atomic::AtomicBool;
+
 use super::launch::{Launch, Report};
 use super::{Adapter, Demand, GpuError, Program};
 
 pub(super) struct Device(std::convert::Infallible);
 pub(super) type Loaded = Device;
+pub(super) type Flight<'a> = &'a Device;
 
 impl Device {
-    pub fn open(_: Demand) -> Result<Self, GpuError> {
+    pub fn open(_: Demand, _: u32) -> Result<Self, GpuError> {
         Err(GpuError::NotBuilt)
     }
 
@@ -19,11 +22,19 @@ impl Device {
         match self.0 {}
     }
 
-    pub fn begin(&self, _: &Loaded, _: &Program, _: &Launch) -> Result<Box<Self>, GpuError> {
+    pub fn room(&self, _: bool) -> Option<&Self> {
         match self.0 {}
     }
 
-    pub fn dispatch(&mut self) -> Result<(Report, Vec<i128>), GpuError> {
+    pub fn begin(&self, _: &Self, _: &Loaded, _: &Program, _: &Launch) -> Result<&Self, GpuError> {
+        match self.0 {}
+    }
+
+    pub fn dispatch(&self) -> Result<(), GpuError> {
+        match self.0 {}
+    }
+
+    pub fn wait(&self, _: &AtomicBool) -> Result<(Report, Vec<i128>), GpuError> {
         match self.0 {}
     }
 }

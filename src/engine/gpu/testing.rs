@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 
+use super::launch::most_blocks;
 use super::{Demand, Gpu, GpuError, GpuPlayer, Kernel};
 use crate::engine::piece::Piece;
 use crate::engine::{Backend, Block, Tally};
@@ -12,9 +13,10 @@ pub(crate) const USUAL_STEPS: u32 = super::launch::STEPS;
 const SEED: u64 = 5;
 
 pub(super) fn open() -> Gpu {
-    Gpu::open(Demand::AnyAdapter).unwrap_or_else(|error| panic!("{error}: {}", error.cure()))
+    Gpu::open(Demand::AnyAdapter, 0).unwrap_or_else(|error| panic!("{error}: {}", error.cure()))
 }
 
+/// The first launch is as large as can be.
 pub(super) fn play<T: Tally>(
     kernel: Kernel<T>,
     blocks: Range<u64>,
@@ -22,11 +24,13 @@ pub(super) fn play<T: Tally>(
 ) -> Result<Piece<T>, GpuError> {
     static GPU: LazyLock<Gpu> = LazyLock::new(open);
     let halt = AtomicBool::new(false);
+    let most = most_blocks(&kernel.program);
     let mut player = GpuPlayer::new(&GPU, kernel, SEED, &halt)?;
     player.steps = steps;
+    player.pace.blocks = (blocks.end - blocks.start).min(most);
     let mut sums = Piece::default();
     while blocks.start + sums.blocks < blocks.end {
-        sums.merge(&player.play_some(blocks.start + sums.blocks..blocks.end)?.unwrap());
+        sums.merge(&player.play_some(blocks.start + sums.blocks..blocks.end, 0)?.unwrap());
     }
     Ok(sums)
 }

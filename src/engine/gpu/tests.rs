@@ -6,7 +6,7 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::testing::{USUAL_STEPS, assert_equals_cpu, open, play};
-use super::{Gpu, GpuError, Kernel, Program, Shader, Sums};
+use super::{Demand, Gpu, GpuError, Kernel, Program, Shader, Sums};
 use crate::engine::{
     Backend, Block, Findings, Ledger, Limits, Plan, Progress, Scheduler, Shard, Shown, Study,
     Variant,
@@ -103,6 +103,12 @@ fn draws_and_their_wide_sums_are_those_of_the_cpu() {
 }
 
 #[test]
+fn the_largest_launch_fits_any_adapter() {
+    let toy = Toy { draws: 4, ..TOY };
+    toy.assert_equals_cpu(0..super::launch::most_blocks(&toy.kernel().program), 3);
+}
+
+#[test]
 fn units_go_on_from_one_dispatch_to_the_next() {
     for steps in [1, 7, 300] {
         TOY.assert_equals_cpu(30..70, steps);
@@ -143,6 +149,26 @@ fn work_that_cannot_be_trusted_halts_the_run_and_is_not_kept() {
         let gpu = open();
         let ended = run(&plan(toy, 64), &Ledger::default(), Some(&gpu));
         assert_eq!((ended, gpu.failure()), ((UnitSums::default(), true), Some(&error)));
+    }
+}
+
+#[test]
+fn the_cpu_takes_over_from_a_card_that_nobody_asked_for() {
+    let (gpu, plan) =
+        (Gpu { demand: Demand::DiscreteCard, ..open() }, plan(Toy { boast: 1, ..TOY }, 64));
+    assert_eq!(run(&plan, &Ledger::default(), Some(&gpu)), run(&plan, &Ledger::default(), None));
+    assert!(gpu.failure().is_some());
+}
+
+#[test]
+fn blocks_that_are_played_ahead_end_where_the_cpu_ends() {
+    let (gpu, toy) = (open(), Toy { draws: 5, ..TOY });
+    for blocks in [33, 1000, 4097, 9000] {
+        let plan = plan(toy, blocks);
+        assert_eq!(
+            run(&plan, &Ledger::default(), Some(&gpu)),
+            run(&plan, &Ledger::default(), None)
+        );
     }
 }
 

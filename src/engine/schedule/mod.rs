@@ -37,7 +37,7 @@ pub(crate) struct Scheduler<'a, S: Study> {
     pub ledger: &'a Ledger,
     pub progress: &'a Progress,
     pub backend: Backend,
-    /// It plays the variants that have a shader. If it fails, it keeps the error and halts the run.
+    /// It plays the variants that have a shader. If it fails, it keeps the error.
     pub gpu: Option<&'a Gpu>,
     /// Once set, the run ends within a block or an analysis.
     pub halt: &'a AtomicBool,
@@ -53,6 +53,8 @@ struct Job<'a, S: Study> {
     player: Option<S::Player>,
     gpu_player: Option<GpuPlayer<'a, S::Tally>>,
     blocks_per_slice: u64,
+    /// How far a card may play ahead. A shard's blocks have gaps, so for one it stays zero.
+    likely_end: u64,
     work_left: WorkLeft,
 }
 
@@ -119,6 +121,7 @@ impl<'a, S: Study> Scheduler<'a, S> {
                 player: None,
                 gpu_player: None,
                 blocks_per_slice: FEWEST_BLOCKS,
+                likely_end: 0,
                 work_left: WorkLeft::default(),
             }
         };
@@ -244,6 +247,9 @@ impl<'a, S: Study> Scheduler<'a, S> {
         }
         let work_left = self.work_left(job, variant, standing);
         self.progress.forecast(&mut job.work_left, work_left);
+        if self.gpu.is_some() && job.share.is_whole() {
+            job.likely_end = self.likely_end(variant, standing, horizon);
+        }
         let mut sums = Piece::default();
         while let next = wanted.start + sums.blocks
             && next < wanted.end
@@ -280,7 +286,7 @@ impl<'a, S: Study> Scheduler<'a, S> {
                 Some(gpu) => self.play_on_gpu(gpu, job, variant, next..blocks.end),
                 None => self.play_on_cpu(job, variant, next..blocks.end),
             };
-            let Some(slice) = slice else { break };
+            let Some(slice) = slice else { continue };
             sums.merge(&slice);
             let is_growing = next + slice.blocks < blocks.end;
             self.ledger.record_piece(self.plan.work_keys[variant], blocks.start, &sums, is_growing);

@@ -161,7 +161,7 @@ fn begin() {
 
 fn begin_next_shoe() {
     unit.shoe += launch.units_per_block;
-    start_generator(launch.keys[block()], unit.shoe);
+    start_generator(unit.shoe);
     restock(settings.pack);
     unit.dealt = 0u;
     unit.rounds_in_shoe = 0u;

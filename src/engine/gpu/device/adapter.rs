@@ -13,7 +13,7 @@ const KINDS: [(DeviceType, &str); 5] = [
     (DeviceType::Cpu, "software"),
 ];
 
-pub(super) fn find(demand: Demand) -> Result<(wgpu::Adapter, Adapter), GpuError> {
+pub(super) fn find(demand: Demand, turn: u32) -> Result<(wgpu::Adapter, Adapter), GpuError> {
     let descriptor = wgpu::InstanceDescriptor {
         // No validation layers, even in a debug build, unless the environment asks.
         flags: wgpu::InstanceFlags::empty(),
@@ -23,7 +23,7 @@ pub(super) fn find(demand: Demand) -> Result<(wgpu::Adapter, Adapter), GpuError>
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     let mut described: Vec<Adapter> = adapters.iter().map(describe).collect();
     let name = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default();
-    let best = choose(&described, demand, &name)?;
+    let best = twin_in_turn(&described, choose(&described, demand, &name)?, turn);
     Ok((adapters.swap_remove(best), described.swap_remove(best)))
 }
 
@@ -47,6 +47,13 @@ fn choose(adapters: &[Adapter], demand: Demand, name: &str) -> Result<usize, Gpu
     })
 }
 
+/// The cards of one model share the turns among them.
+fn twin_in_turn(adapters: &[Adapter], chosen: usize, turn: u32) -> usize {
+    let twins: Vec<usize> =
+        (0..adapters.len()).filter(|&place| adapters[place] == adapters[chosen]).collect();
+    twins[turn as usize % twins.len()]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -68,6 +75,13 @@ mod tests {
         assert_eq!(choose(&all, Demand::AnyAdapter, "card 0"), Ok(0));
         assert_eq!(choose(&all, Demand::DiscreteCard, "3"), Ok(3));
         assert_eq!(choose(&all[..2], Demand::AnyAdapter, ""), Ok(1));
+    }
+
+    #[test]
+    fn like_cards_are_taken_in_turn() {
+        let mut all = adapters(&["discrete"; 3]);
+        all.extend([all[1].clone(), Adapter { api: "dx12", ..all[1].clone() }]);
+        assert_eq!([0, 1, 2].map(|turn| twin_in_turn(&all, 1, turn)), [1, 3, 1]);
     }
 
     #[test]

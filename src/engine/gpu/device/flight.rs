@@ -1,16 +1,16 @@
 //! A launch while it is on the card.
 
 use std::fmt::Display;
-use std::sync::mpsc;
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
 
 use wgpu::{BindGroup, Buffer, CommandEncoder};
 
-use super::workspace::{Loan, Purpose};
+use super::workspace::{Loan, Purpose, Workspace};
 use super::{Device, Loaded, pipelines};
 use crate::engine::gpu::launch::{Launch, MEASURE_BYTES, Report, SAVED_BYTES};
 use crate::engine::gpu::{GpuError, Program};
-use crate::stats::BATCHES;
 
 /// As in `common.wgsl`.
 const GROUP_SIZE: u32 = 64;
@@ -18,8 +18,10 @@ const GROUP_SIZE: u32 = 64;
 const TOTAL_BYTES: usize = 16;
 /// A dispatch takes a thousandth of this, unless the card has hung.
 const PATIENCE: Duration = Duration::from_secs(60);
+/// How often a wait looks for Ctrl-C.
+const GLANCE: Duration = Duration::from_secs(1);
 
-/// `Launch` in `common.wgsl`, but for the keys that follow.
+/// `Launch` in `common.wgsl`, but for the blocks that follow.
 #[derive(Clone, Copy, bytemuck::NoUninit)]
 #[repr(C)]
 struct Header {
@@ -27,64 +29,72 @@ struct Header {
     units_per_block: u32,
     measures: u32,
     totals: u32,
-    first_batch: u32,
     steps: u32,
     is_resumed: u32,
-    padding: u32,
 }
 
 pub(in crate::engine::gpu) struct Flight<'a> {
     card: &'a Device,
-    loaded: &'a Loaded,
+    loaded: Loaded,
     header: Header,
     launch: Buffer,
     measures: (Buffer, u64),
     results: (Buffer, u64),
     readback: Buffer,
     bindings: BindGroup,
-    _loan: Loan<'a>,
+    awaited: Option<(wgpu::SubmissionIndex, Receiver<Result<(), wgpu::BufferAsyncError>>)>,
+    loan: Loan<'a>,
 }
 
 impl<'a> Flight<'a> {
     pub(super) fn new(
         card: &'a Device,
-        loaded: &'a Loaded,
+        mut loan: Loan<'a>,
+        loaded: Loaded,
         Program { units_per_block, sums, .. }: &Program,
-        Launch { keys, first_batch, steps }: &Launch,
+        plan: &Launch,
     ) -> Self {
-        let units = keys.len() * *units_per_block as usize;
+        assert!(loaded.terms.is_some() || *units_per_block == GROUP_SIZE, "see `Sums::Direct`");
+        let units = plan.block_words.len() * *units_per_block as usize;
         let header = Header {
             units: units as u32,
             units_per_block: *units_per_block,
             measures: sums.measures() as u32,
             totals: sums.totals() as u32,
-            first_batch: *first_batch,
-            steps: *steps,
+            steps: plan.steps,
             is_resumed: 0,
-            padding: 0,
         };
-        let keys: &[u8] = bytemuck::cast_slice(keys);
-        let result_bytes = (1 + BATCHES * sums.totals()) * TOTAL_BYTES;
+        let blocks: &[u8] = bytemuck::cast_slice(&plan.block_words);
+        let result_bytes = (1 + plan.sets_of_totals() * sums.totals()) * TOTAL_BYTES;
 
-        let mut loan = card.workspaces.borrow();
         let mut buffer = |purpose, bytes: usize| {
             (loan.workspace.buffer(&card.device, purpose, bytes as u64), bytes as u64)
         };
-        let (launch, _) = buffer(Purpose::Launch, size_of::<Header>() + keys.len());
+        let (launch, _) = buffer(Purpose::Launch, size_of::<Header>() + blocks.len());
         let (saved, _) = buffer(Purpose::Saved, units * SAVED_BYTES);
         let measures = buffer(Purpose::Measures, units * sums.measures() * MEASURE_BYTES);
         let results = buffer(Purpose::Results, result_bytes);
         let (readback, _) = buffer(Purpose::Readback, result_bytes);
 
-        card.queue.write_buffer(&launch, size_of::<Header>() as u64, keys);
+        card.queue.write_buffer(&launch, size_of::<Header>() as u64, blocks);
         let buffers = [&launch, &saved, &measures.0, &results.0];
         let bindings = pipelines::bind(&card.device, &card.pipelines.workspace_layout, buffers);
-        Self { card, loaded, header, launch, measures, results, readback, bindings, _loan: loan }
+        Self {
+            card,
+            loaded,
+            header,
+            launch,
+            measures,
+            results,
+            readback,
+            bindings,
+            awaited: None,
+            loan,
+        }
     }
 
-    /// Takes every unfinished unit some steps on. The totals, batch by batch, are whole once the
-    /// report says that all have finished.
-    pub fn dispatch(&mut self) -> Result<(Report, Vec<i128>), GpuError> {
+    /// Has every unfinished unit taken some steps on.
+    pub fn dispatch(&mut self) -> Result<(), GpuError> {
         let Device { device, queue, guard, .. } = self.card;
         guard.attempt(|| {
             queue.write_buffer(&self.launch, 0, bytemuck::bytes_of(&self.header));
@@ -92,7 +102,32 @@ impl<'a> Flight<'a> {
             self.encode(&mut encoder);
             self.header.is_resumed = 1;
             let submitted = queue.submit([encoder.finish()]);
-            self.read_after(submitted.ok_or_else(|| failure("it refused the work"))?)
+            let (sender, mapped) = mpsc::channel();
+            let on_mapped = move |outcome| sender.send(outcome).unwrap_or(());
+            self.readback.map_async(wgpu::MapMode::Read, ..self.results.1, on_mapped);
+            self.awaited = Some((submitted.ok_or_else(|| failure("it refused the work"))?, mapped));
+            Ok(())
+        })
+    }
+
+    /// The answer to the last dispatch. It has totals once all units have finished.
+    pub fn wait(&mut self, halt: &AtomicBool) -> Result<(Report, Vec<i128>), GpuError> {
+        let (submitted, mapped) = self.awaited.take().expect("a dispatch comes before each wait");
+        self.card.guard.attempt(|| {
+            let began = Instant::now();
+            let submission_index = Some(submitted);
+            let glance = wgpu::PollType::Wait { submission_index, timeout: Some(GLANCE) };
+            while let Err(error) = self.card.device.poll(glance.clone()) {
+                if !matches!(error, wgpu::PollError::Timeout) {
+                    return Err(failure(error));
+                }
+                if began.elapsed() > PATIENCE || halt.load(Ordering::Relaxed) {
+                    return Err(failure("it does not answer"));
+                }
+            }
+            // Another thread's poll may be the one that calls back.
+            mapped.recv_timeout(PATIENCE).map_err(failure)?.map_err(failure)?;
+            self.read()
         })
     }
 
@@ -117,25 +152,23 @@ impl<'a> Flight<'a> {
         encoder.copy_buffer_to_buffer(&self.results.0, 0, &self.readback, 0, self.results.1);
     }
 
-    fn read_after(
-        &self,
-        submitted: wgpu::SubmissionIndex,
-    ) -> Result<(Report, Vec<i128>), GpuError> {
-        let (results, (sender, mapped)) = (self.readback.slice(..self.results.1), mpsc::channel());
-        results.map_async(wgpu::MapMode::Read, move |outcome| sender.send(outcome).unwrap_or(()));
-        let wait =
-            wgpu::PollType::Wait { submission_index: Some(submitted), timeout: Some(PATIENCE) };
-        self.card.device.poll(wait).map_err(failure)?;
-        // Another thread's poll may be the one that calls back.
-        mapped.recv_timeout(PATIENCE).map_err(failure)?.map_err(failure)?;
-
-        let bytes = results.get_mapped_range().map_err(failure)?;
+    fn read(&self) -> Result<(Report, Vec<i128>), GpuError> {
+        let bytes = self.readback.get_mapped_range(..self.results.1).map_err(failure)?;
         let [finished, pauses, work] = bytemuck::pod_read_unaligned(&bytes[..12]);
-        let totals = bytes.as_chunks::<TOTAL_BYTES>().0[1..].iter().copied();
-        let totals = totals.map(i128::from_le_bytes).collect();
+        let totals = if finished == self.header.units { &bytes[TOTAL_BYTES..] } else { &[] };
+        let totals = totals.as_chunks().0.iter().copied().map(i128::from_le_bytes).collect();
         drop(bytes);
         self.readback.unmap();
         Ok((Report { finished, pauses, work }, totals))
+    }
+}
+
+impl Drop for Flight<'_> {
+    /// Buffers that the card is still writing to are not lent again.
+    fn drop(&mut self) {
+        if self.awaited.is_some() {
+            self.loan.workspace = Workspace::default();
+        }
     }
 }
 

@@ -24,10 +24,13 @@ impl Guard {
     pub fn attempt<T>(&self, work: impl FnOnce() -> Result<T, GpuError>) -> Result<T, GpuError> {
         self.check()?;
         let outcome = catch_quietly(work).unwrap_or_else(|panic| Err(GpuError::Device(panic)));
+        if let Err(GpuError::Device(cause)) = &outcome {
+            self.0.get_or_init(|| cause.clone());
+        }
         self.check().and(outcome)
     }
 
-    fn check(&self) -> Result<(), GpuError> {
+    pub fn check(&self) -> Result<(), GpuError> {
         self.0.get().map_or(Ok(()), |cause| Err(GpuError::Device(cause.trim_end().to_owned())))
     }
 }

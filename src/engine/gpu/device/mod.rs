@@ -11,10 +11,10 @@ use wgpu::{BindGroup, BufferUsages, ComputePipeline};
 
 use super::launch::Launch;
 use super::{Adapter, Demand, GpuError, Program, Sums};
-use flight::Flight;
+pub(super) use flight::Flight;
 use guard::Guard;
 use pipelines::Pipelines;
-use workspace::Workspaces;
+use workspace::{Loan, Workspaces};
 
 /// Room for the largest entry of any table, since none may be bound empty.
 const FEWEST_WORDS: usize = 16;
@@ -29,6 +29,7 @@ pub(super) struct Device {
 }
 
 /// A program's pipeline and tables, on the card.
+#[derive(Clone)]
 pub(super) struct Loaded {
     pipeline: ComputePipeline,
     tables: BindGroup,
@@ -38,9 +39,9 @@ pub(super) struct Loaded {
 
 impl Device {
     /// Asks for no feature, and only for the limits that WebGPU promises everywhere.
-    pub fn open(demand: Demand) -> Result<Self, GpuError> {
+    pub fn open(demand: Demand, turn: u32) -> Result<Self, GpuError> {
         let guard = Guard::default();
-        let (found, adapter) = guard.attempt(|| adapter::find(demand))?;
+        let (found, adapter) = guard.attempt(|| adapter::find(demand, turn))?;
         let (device, queue) = guard.attempt(|| {
             pollster::block_on(found.request_device(&wgpu::DeviceDescriptor::default()))
                 .map_err(|error| GpuError::Device(format!("{}: {error}", adapter.name)))
@@ -72,14 +73,22 @@ impl Device {
         })
     }
 
-    /// Waits while the card has all the launches that it may.
+    /// Room on the card for one more launch.
+    pub fn room(&self, waits: bool) -> Option<Loan<'_>> {
+        self.workspaces.borrow(waits)
+    }
+
+    /// Makes the first dispatch.
     pub fn begin<'a>(
         &'a self,
-        loaded: &'a Loaded,
+        room: Loan<'a>,
+        loaded: &Loaded,
         program: &Program,
         launch: &Launch,
     ) -> Result<Flight<'a>, GpuError> {
-        self.guard.attempt(|| Ok(Flight::new(self, loaded, program, launch)))
+        let new = || Ok(Flight::new(self, room, loaded.clone(), program, launch));
+        let mut flight = self.guard.attempt(new)?;
+        flight.dispatch().map(|()| flight)
     }
 
     fn upload(&self, settings: &[u32], tables: &[Vec<u32>; 4]) -> BindGroup {
@@ -101,5 +110,14 @@ impl Device {
     #[cfg(test)]
     pub fn lose(&self) {
         self.device.destroy();
+    }
+}
+
+impl Drop for Device {
+    /// To close a queue is to wait for its work, which a hung card never ends.
+    fn drop(&mut self) {
+        if self.guard.check().is_err() {
+            std::mem::forget(self.queue.clone());
+        }
     }
 }

@@ -4,7 +4,8 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 use wgpu::{Buffer, BufferUsages, Device};
 
-use crate::engine::gpu::launch::IN_FLIGHT;
+/// Launches that may be on the card at once, so that it plays one while another is read.
+const IN_FLIGHT: usize = 2;
 
 /// Buffers that are kept from launch to launch.
 #[derive(Default)]
@@ -42,8 +43,8 @@ pub(super) struct Workspaces {
 }
 
 /// Gives the workspace back when it is dropped.
-pub(super) struct Loan<'a> {
-    pub workspace: Workspace,
+pub(in crate::engine::gpu) struct Loan<'a> {
+    pub(super) workspace: Workspace,
     lender: &'a Workspaces,
 }
 
@@ -53,12 +54,12 @@ impl Workspaces {
         Self { free: Mutex::new(free), returned: Condvar::new() }
     }
 
-    /// The borrower must not use rayon, which might have it wait for a second loan.
-    pub fn borrow(&self) -> Loan<'_> {
+    /// The borrower must not use rayon, which might have it wait for another loan.
+    pub fn borrow(&self, waits: bool) -> Option<Loan<'_>> {
         let free = self.free.lock().unwrap_or_else(PoisonError::into_inner);
-        let free = self.returned.wait_while(free, |free| free.is_empty());
-        let workspace = free.unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default();
-        Loan { workspace, lender: self }
+        let free = self.returned.wait_while(free, |free| waits && free.is_empty());
+        let workspace = free.unwrap_or_else(PoisonError::into_inner).pop()?;
+        Some(Loan { workspace, lender: self })
     }
 }
 

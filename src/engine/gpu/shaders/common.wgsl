@@ -1,23 +1,27 @@
 // What every shader has: the launch, and wide integers made of 32-bit words.
 
 const GROUP_SIZE = 64u;
-const BATCHES = 32u;
 
 // Both are in two's complement, with the low word first.
 alias Int64 = vec2<u32>;
 alias Int128 = vec4<u32>;
+
+struct Block {
+    key: array<u32, 4>,
+    // The set of totals that it adds to.
+    totals: u32,
+}
 
 struct Launch {
     units: u32,
     units_per_block: u32,
     // For each unit.
     measures: u32,
-    // For each batch.
+    // In each set.
     totals: u32,
-    first_batch: u32,
     steps: u32,
     is_resumed: u32,
-    keys: array<vec4<u32>>,
+    blocks: array<Block>,
 }
 
 struct Results {
@@ -45,9 +49,9 @@ fn add_64(one: Int64, other: Int64) -> Int64 {
     return sum + Int64(0u, u32(sum.x < one.x));
 }
 
-// Adds to a total of the block's batch. The carries come out right in any order.
+// Adds to a total in the block's set. The carries come out right in any order.
 fn add_to_total(block: u32, total: u32, value: Int128) {
-    let place = (launch.first_batch + block) % BATCHES * launch.totals + total;
+    let place = launch.blocks[block].totals * launch.totals + total;
     var carry = 0u;
     for (var word = 0u; word < 4u; word++) {
         let more = value[word] + carry;

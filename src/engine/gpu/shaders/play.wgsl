@@ -37,8 +37,9 @@ fn place_in_block() -> u32 {
 }
 
 // `Block::generator`.
-fn start_generator(key: vec4<u32>, index: u32) {
-    var bits = key + index * 0x9e3779b9u;
+fn start_generator(index: u32) {
+    let key = launch.blocks[block()].key;
+    var bits = vec4(key[0], key[1], key[2], key[3]) + index * 0x9e3779b9u;
     bits = (bits ^ (bits >> vec4(16u))) * 0x85ebca6bu;
     bits = (bits ^ (bits >> vec4(13u))) * 0xc2b2ae35u;
     generator = bits ^ (bits >> vec4(16u));
@@ -85,7 +86,7 @@ fn add_to_measure(measure: u32, value: Int64) {
 
 fn play_unit() {
     if launch.is_resumed == 0u {
-        start_generator(launch.keys[block()], place_in_block());
+        start_generator(place_in_block());
         begin();
     } else if saved[unit_number].is_finished == 0u {
         generator = saved[unit_number].generator;

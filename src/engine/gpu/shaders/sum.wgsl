@@ -1,4 +1,4 @@
-// Sums products of measures over the units of each block, exactly, into the totals of its batch.
+// Sums products of measures over the units of each block, exactly, into its set of totals.
 
 // A factor that stands for the number 1.
 const ONE = 0xffffffffu;
