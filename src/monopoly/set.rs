@@ -1,6 +1,6 @@
 //! A set of small numbers, for questions that would otherwise search the board.
 
-use std::ops::{BitAnd, Sub};
+use std::ops::{BitAnd, BitXor, Sub};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Set([u64; 4]);
@@ -8,6 +8,10 @@ pub(crate) struct Set([u64; 4]);
 impl Set {
     pub fn contains(&self, number: u8) -> bool {
         self.0[usize::from(number / 64)] >> (number % 64) & 1 == 1
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
     pub fn put(&mut self, number: u8, is_member: bool) {
@@ -23,6 +27,14 @@ impl Set {
     #[inline(always)]
     fn combine(self, other: Self, words: impl Fn(u64, u64) -> u64) -> Self {
         Self(std::array::from_fn(|word| words(self.0[word], other.0[word])))
+    }
+}
+
+impl FromIterator<u8> for Set {
+    fn from_iter<I: IntoIterator<Item = u8>>(numbers: I) -> Self {
+        let mut set = Self::default();
+        numbers.into_iter().for_each(|number| set.put(number, true));
+        set
     }
 }
 
@@ -68,6 +80,14 @@ impl BitAnd for Set {
     }
 }
 
+impl BitXor for Set {
+    type Output = Self;
+
+    fn bitxor(self, other: Self) -> Self {
+        self.combine(other, |own, other| own ^ other)
+    }
+}
+
 impl Sub for Set {
     type Output = Self;
 
@@ -81,9 +101,7 @@ mod tests {
     use super::*;
 
     fn set(numbers: &[u8]) -> Set {
-        let mut set = Set::default();
-        numbers.iter().for_each(|&number| set.put(number, true));
-        set
+        numbers.iter().copied().collect()
     }
 
     #[test]
@@ -98,5 +116,7 @@ mod tests {
     fn sets_combine_as_in_mathematics() {
         let (one, other) = (set(&[1, 70, 200]), set(&[70, 130]));
         assert_eq!([one & other, one - other], [set(&[70]), set(&[1, 200])]);
+        assert_eq!(one ^ other, set(&[1, 130, 200]));
+        assert!((other - one - other).is_empty() && !(other - one).is_empty());
     }
 }

@@ -2,13 +2,36 @@
 
 use crate::harness::{Scratch, in_repository};
 
+fn against(bot: &str, settings: &str) -> Scratch {
+    let players = format!("table.players = ['expert', '{bot}', '{bot}', '{bot}']");
+    let scratch = Scratch::monopoly("games", &format!("{players}\n{settings}"));
+    scratch.run(&[]);
+    scratch
+}
+
 #[test]
 fn the_expert_wins_far_more_than_its_share() {
-    let config = "simulation.games = 500\ntable.players = ['expert', 'trader', 'trader', 'trader']";
-    let scratch = Scratch::monopoly("games", config);
-    scratch.run(&[]);
-    let expert = &scratch.table("players")[0];
-    assert!(expert.number("win_rate") - 4.0 * expert.number("win_rate_se") > 0.4, "{expert:?}");
+    for (bot, settings, least) in [
+        ("trader", "simulation.games = 3000", 0.6),
+        ("cautious", "simulation.games = 2000", 0.55),
+        ("greedy", "simulation.games = 2000", 0.38),
+        ("trader", "simulation.games = 500\nboard = 'cities'", 0.5),
+    ] {
+        let expert = &against(bot, settings).table("players")[0];
+        let surely = expert.number("win_rate") - 4.0 * expert.number("win_rate_se");
+        assert!(surely > least, "against {bot}, with {settings}: {expert:?}");
+    }
+}
+
+/// A change here changes users' results: raise the version of `EXPERT` with it.
+#[test]
+fn the_experts_play_is_pinned() {
+    let record = |bot| {
+        let scratch = against(bot, "simulation.games = 256");
+        let turns = scratch.table("summary")[0].number("turns");
+        format!("{bot}: {} wins, {turns} turns", scratch.table("players")[0].number("wins"))
+    };
+    insta::assert_snapshot!(["trader", "greedy", "expert"].map(record).join("\n"));
 }
 
 #[test]
@@ -25,20 +48,33 @@ fn with_every_part_off_it_plays_as_cautious_does() {
     assert_eq!(lengths("expert", &off), lengths("cautious", ""));
 }
 
-#[test]
-fn advice_answers_every_question_and_a_good_trade_beats_none() {
-    let position = in_repository("configs/positions/crossroads.toml");
-    let scratch = Scratch::monopoly(
-        "advice",
-        &format!("simulation.games = 300\ntable.position = {position:?}"),
-    );
+fn advice(position: &str, games: u32) -> Scratch {
+    let position = in_repository(&format!("configs/positions/{position}.toml"));
+    let config = format!("simulation.games = {games}\ntable.position = {position:?}");
+    let scratch = Scratch::monopoly("advice", &config);
     scratch.run(&[]);
-    let rows = scratch.table("advice");
+    scratch
+}
+
+#[test]
+fn advice_answers_every_question_and_the_play_outs_bear_it_out() {
+    let scratch = advice("crossroads", 1000);
+    let (rows, page) = (scratch.table("advice"), scratch.read("out/report.html"));
     let advised = rows.iter().filter(|row| row.text("advised") == "true");
     let questions: Vec<_> = advised.map(|row| row.text("question")).collect();
     assert_eq!(questions, ["buy", "bid", "trade", "build", "jail"]);
-    let never = rows.iter().find(|row| row.text("action") == "never trade").unwrap();
-    assert!(never.number("diff") < -2.0 * never.number("diff_se"), "{never:?}");
+    assert!(questions.iter().all(|question| page.contains(&format!("Alternatives: {question}"))));
+    for action in ["do not bid", "never trade", "pay the fine"] {
+        let row = rows.iter().find(|row| row.text("action") == action).unwrap();
+        assert!(row.number("diff") < -2.0 * row.number("diff_se"), "{row:?}");
+    }
+}
+
+#[test]
+fn advice_is_to_leave_jail_in_the_opening() {
+    let rows = advice("opening", 1).table("advice");
+    let advised = rows.iter().find(|row| row.text("question") == "jail").unwrap();
+    assert_eq!([advised.text("action"), advised.text("advised")], ["pay the fine", "true"]);
 }
 
 #[test]

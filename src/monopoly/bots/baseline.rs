@@ -1,6 +1,6 @@
 //! The four baseline bots. Their play is fixed, so that win rates stay comparable.
 
-use super::{Bot, Development, JailChoice, Liquidation, NamedBot, Trade, View};
+use super::{Bot, Development, JailChoice, Liquidation, NamedBot, Shortcuts, Trade, View};
 use crate::monopoly::board::{Money, Square};
 use crate::monopoly::purchase;
 
@@ -73,8 +73,8 @@ impl Bot for Baseline {
         }
     }
 
-    fn waits_in_jail(&self) -> bool {
-        self.style != Style::Greedy
+    fn shortcuts(&self) -> Shortcuts {
+        Shortcuts { waits_in_jail: self.style != Style::Greedy, ignores_dealings: true }
     }
 
     fn propose(&mut self, view: &View) -> Option<Trade> {
@@ -186,12 +186,7 @@ fn first_swap(view: &View) -> Option<[usize; 2]> {
 }
 
 /// How many colour groups `seat` would complete by getting some deeds and losing others.
-pub(super) fn groups_completed(
-    view: &View,
-    seat: usize,
-    gets: &[Square],
-    loses: &[Square],
-) -> usize {
+fn groups_completed(view: &View, seat: usize, gets: &[Square], loses: &[Square]) -> usize {
     let would_own = |deed: Square| {
         gets.contains(&deed) || view.owner(deed) == Some(seat) && !loses.contains(&deed)
     };

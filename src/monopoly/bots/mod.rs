@@ -34,18 +34,13 @@ pub trait Bot {
         false
     }
 
-    /// Shows the bot what the player in another seat has decided, before it takes effect.
+    /// Shows the bot what the player in another seat has decided, before it takes effect. More
+    /// kinds of [`Dealing`] may be shown in later releases.
     fn observe(&mut self, _view: &View, _seat: usize, _dealing: Dealing) {}
 
     /// Asked before each throw in jail. A card or a fine that the bot lacks leaves it to throw.
     fn in_jail(&mut self, _view: &View) -> JailChoice {
         JailChoice::UseCard
-    }
-
-    /// A promise that saves time, asked for once: with no card, the bot always throws for a
-    /// double. [`Self::in_jail`] is then left out while it has none.
-    fn waits_in_jail(&self) -> bool {
-        false
     }
 
     /// Asked once at the start of each turn.
@@ -63,9 +58,9 @@ pub trait Bot {
         None
     }
 
-    /// A promise that saves time, asked for after [`Self::develop`]. Those two questions are left
-    /// out while the bot has less cash than this, until a deed changes hands, one of its own
-    /// deeds changes, or the bank gets buildings back after running out.
+    /// A promise that saves time, asked for after [`Self::develop`]. Those two questions may be
+    /// left out while the bot has less cash than this, until a deed changes hands, one of its
+    /// own deeds changes, or the bank gets buildings back after running out.
     fn idle_below(&self) -> Money {
         0
     }
@@ -75,6 +70,21 @@ pub trait Bot {
     fn raise(&mut self, _view: &View, _debt: Money) -> Option<Liquidation> {
         None
     }
+
+    /// For the built-in bots only: no other crate can name the answer's type.
+    #[doc(hidden)]
+    fn shortcuts(&self) -> Shortcuts {
+        Shortcuts::default()
+    }
+}
+
+/// Promises that spare the game some calls to a bot. They are asked for once.
+#[derive(Clone, Copy, Default)]
+pub struct Shortcuts {
+    /// With no card, it always throws for a double.
+    pub(crate) waits_in_jail: bool,
+    /// [`Bot::observe`] does nothing.
+    pub(crate) ignores_dealings: bool,
 }
 
 /// A bot that a config can name in `table.players`.
@@ -120,16 +130,40 @@ pub enum JailChoice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Dealing<'a> {
-    /// Pays this much for a deed, as its price or as the winning bid.
-    Buys(Square, Money),
+    /// Gets a deed from the bank.
+    #[non_exhaustive]
+    Buys {
+        /// The deed.
+        deed: Square,
+        /// What is paid: the list price, or the winning bid.
+        price: Money,
+    },
     /// Does not buy, at its price, a deed that it has landed on.
-    Declines(Square),
-    /// Leaves an auction with this as its last bid.
-    DropsOut(Square, Money),
-    /// Proposes or accepts a trade, which is given from its own side.
-    Agrees(&'a Trade),
-    /// Refuses one.
-    Refuses(&'a Trade),
+    #[non_exhaustive]
+    Declines {
+        /// The deed.
+        deed: Square,
+    },
+    /// Leaves an auction.
+    #[non_exhaustive]
+    DropsOut {
+        /// The deed on offer.
+        deed: Square,
+        /// Its last bid, or 0 if it made none.
+        bid: Money,
+    },
+    /// Proposes or accepts a trade.
+    #[non_exhaustive]
+    Agrees {
+        /// From its own side.
+        trade: &'a Trade,
+    },
+    /// Refuses a trade.
+    #[non_exhaustive]
+    Refuses {
+        /// From its own side.
+        trade: &'a Trade,
+    },
 }
 
 /// A change to a player's own property, before throwing.

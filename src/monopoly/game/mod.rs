@@ -83,6 +83,8 @@ pub(crate) struct Game<'a, L, O> {
     state: State,
     /// By seat.
     bots: Vec<Box<dyn Bot>>,
+    /// Whether any of them looks at the others' dealings.
+    has_onlookers: bool,
     decks: Vec<Pile>,
     survivors: usize,
     order: TurnOrder,
@@ -100,8 +102,11 @@ impl<'a, L: Luck, O: Observer> Game<'a, L, O> {
         mut luck: L,
         observer: O,
     ) -> Self {
+        let mut has_onlookers = false;
         for (player, bot) in state.players.iter_mut().zip(&bots) {
-            player.waits_in_jail = bot.waits_in_jail();
+            let shortcuts = bot.shortcuts();
+            player.waits_in_jail = shortcuts.waits_in_jail;
+            has_onlookers |= !shortcuts.ignores_dealings;
         }
         let board = &*setting.movement.board;
         let pile = |(deck, number)| {
@@ -113,7 +118,19 @@ impl<'a, L: Luck, O: Observer> Game<'a, L, O> {
         let decks = board.decks.iter().zip(0..).map(pile).collect();
         let (survivors, order) = (state.survivors(), TurnOrder::new(&state));
         let upcoming = [Stride::UNLISTED; MOST_PLAYERS];
-        Self { setting, board, state, bots, decks, survivors, order, upcoming, luck, observer }
+        Self {
+            setting,
+            board,
+            state,
+            bots,
+            has_onlookers,
+            decks,
+            survivors,
+            order,
+            upcoming,
+            luck,
+            observer,
+        }
     }
 
     pub fn play(&mut self) -> Ending {

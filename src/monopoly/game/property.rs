@@ -27,7 +27,11 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
     }
 
     /// Shows a player's decision to the others.
+    #[inline(always)]
     fn announce(&mut self, seat: usize, dealing: Dealing) {
+        if !self.has_onlookers {
+            return;
+        }
         for other in 0..self.state.players.len() {
             if other != seat && !self.state.players[other].is_out {
                 self.ask(other, |bot, view| bot.observe(view, seat, dealing));
@@ -37,7 +41,7 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
 
     /// The price must be within the buyer's means.
     fn sell_deed(&mut self, deed: usize, seat: usize, price: Money, reason: Reason) {
-        self.announce(seat, Dealing::Buys(self.board.deeds[deed].square, price));
+        self.announce(seat, Dealing::Buys { deed: self.board.deeds[deed].square, price });
         self.pay(seat, Party::Bank, price, reason);
         self.hand_over(deed, Some(seat));
     }
@@ -49,7 +53,7 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
         {
             return self.sell_deed(number, seat, deed.price, Reason::Price);
         }
-        self.announce(seat, Dealing::Declines(deed.square));
+        self.announce(seat, Dealing::Declines { deed: deed.square });
         self.note(Event::Declined(number));
         self.auction(number, seat);
     }
@@ -77,7 +81,7 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
         // As in an open auction, all see where the losers stop, but not the winner's limit.
         for (seat, limit) in limits.into_iter().enumerate() {
             if let Some(limit) = limit.filter(|_| Some(seat) != winner) {
-                self.announce(seat, Dealing::DropsOut(square, limit));
+                self.announce(seat, Dealing::DropsOut { deed: square, bid: limit });
             }
         }
         if let Some(seat) = winner {
@@ -159,12 +163,11 @@ impl<L: Luck, O: Observer> Game<'_, L, O> {
             .iter()
             .all(|&(side, _, pays, _, fees)| pays <= self.state.players[side].cash - fees);
         affordable.then_some(())?;
-        self.announce(seat, Dealing::Agrees(&proposal));
+        self.announce(seat, Dealing::Agrees { trade: &proposal });
         let accepted = self.ask(partner, |bot, view| bot.accepts(view, &offer));
-        self.announce(
-            partner,
-            if accepted { Dealing::Agrees(&offer) } else { Dealing::Refuses(&offer) },
-        );
+        let trade = &offer;
+        let answer = if accepted { Dealing::Agrees { trade } } else { Dealing::Refuses { trade } };
+        self.announce(partner, answer);
         accepted.then_some(())?;
 
         self.note(Event::Traded { partner });

@@ -1,107 +1,81 @@
 //! Buying and bidding: a deed is worth the price at which having it leaves the same lead as not.
 
 use super::Opponents;
+use super::auction::{Auction, Contender};
 use super::funds::Funds;
-use super::outlook::Outlook;
+use super::outlook::{Outlook, Scenario};
 use crate::monopoly::board::Money;
 use crate::monopoly::bots::View;
 use crate::monopoly::movement::Token;
 
 /// Cash that is spent stays short for about this many turns.
-const TURNS_AT_RISK: f64 = 3.0;
+const TURNS_AT_RISK: f64 = 2.2;
 /// An auction is chosen only if it should cost less than this share of the price.
 const CHEAP_AUCTION: f64 = 0.95;
 /// A bid that is only meant to raise the price has at most this chance of winning.
-const BLUFF_RISK: f64 = 0.15;
+const BLUFF_RISK: f64 = 0.1;
 
 /// What the expert makes of a deed that is for sale.
-pub(crate) struct Appraisal {
-    /// The most that the deed is worth paying, within the expert's cash and credit.
-    pub limit: Money,
-    /// How far to bid: to that limit, or on to where a rival is still almost sure to bid more.
-    pub bid: Money,
+pub(crate) struct Appraisal<'a> {
+    view: &'a View<'a>,
+    deed: usize,
+    price: Money,
+    outlook: Outlook<'a>,
+    funds: Funds,
+    auction: Auction,
+    /// The expert's lead if it lets the deed go, less the risk that it runs anyway.
+    merit_without: f64,
     /// The highest bid that it expects from a rival. 0 without auctions.
     pub rival_bid: Money,
-    /// Whether to pay the price, rather than leave it to an auction or to the bank.
-    pub buys: bool,
 }
 
-/// A rival's chance of winning an auction that the expert stays out of, and its mean bid if it does.
-struct Contender {
-    seat: usize,
-    chance: f64,
-    bid: f64,
-}
-
-/// The rivals in the order in which ties go, each with the limits that it may have.
-type Bidders = Vec<(usize, Vec<(Money, f64)>)>;
-
-fn bidders(view: &View, opponents: &Opponents, price: Money, decliner: usize) -> Bidders {
-    let seats = view.rivals().filter(|_| view.setting.rules.auctions);
-    let mut bidders: Bidders =
-        seats.map(|seat| (seat, opponents.bids(view, seat, price))).collect();
-    bidders.sort_by_key(|&(seat, _)| seat <= decliner);
-    bidders
-}
-
-/// The chance that no rival bids more than this.
-fn chance_to_win(bidders: &Bidders, bid: Money) -> f64 {
-    let stops = |limits: &[(Money, f64)]| -> f64 {
-        limits.iter().filter(|each| each.0 <= bid).map(|each| each.1).sum()
-    };
-    bidders.iter().map(|(_, limits)| stops(limits)).product()
-}
-
-fn contenders(bidders: &Bidders) -> Vec<Contender> {
-    let contender = |place: usize| {
-        let (seat, ref limits) = bidders[place];
-        let (mut chance, mut total) = (0.0, 0.0);
-        for &(bid, belief) in limits.iter().filter(|bid| bid.0 > 0) {
-            let beats = |other: usize| -> f64 {
-                let lower = bidders[other].1.iter().filter(|each| (each.0, place) < (bid, other));
-                lower.map(|each| each.1).sum()
-            };
-            let wins = belief
-                * (0..bidders.len()).filter(|&other| other != place).map(beats).product::<f64>();
-            (chance, total) = (chance + wins, total + wins * bid as f64);
+impl<'a> Appraisal<'a> {
+    /// `decliner` is the seat whose refusal of the deed leads, or would lead, to an auction.
+    pub fn new(view: &'a View<'a>, opponents: &Opponents, deed: usize, decliner: usize) -> Self {
+        let (me, price) = (view.me(), view.board().deeds[deed].price);
+        let (outlook, funds) = (Outlook::new(view, opponents), Funds::new(view));
+        let auction = Auction::new(view, opponents, price, decliner);
+        let unsold = outlook.now().standings().lead(me);
+        let (mut lead, mut rival_bid) = (unsold, 0.0);
+        for Contender { seat, chance, limit } in auction.contenders() {
+            let sold = outlook.after_sale(deed, seat).with_cost(seat, price.min(limit as Money));
+            lead += chance * (sold.lead(me) - unsold);
+            rival_bid += chance * limit;
         }
-        (chance > 0.0).then(|| Contender { seat, chance, bid: total / chance })
-    };
-    (0..bidders.len()).filter_map(contender).collect()
-}
-
-/// `decliner` is the seat whose refusal of the deed leads, or would lead, to an auction.
-pub(crate) fn appraise(
-    view: &View,
-    opponents: &Opponents,
-    deed: usize,
-    decliner: usize,
-) -> Appraisal {
-    let (me, price) = (view.me(), view.board().deeds[deed].price);
-    let (now, funds) = (Outlook::new(view, opponents), Funds::new(view));
-    let unsold = now.project(&[]).lead(me);
-    let (mut without, mut rival_bid) = (unsold, 0.0);
-    let bidders = bidders(view, opponents, price, decliner);
-    for Contender { seat, chance, bid } in contenders(&bidders) {
-        let paid = price.min(bid as Money);
-        without +=
-            chance * (now.after(&[(deed, seat)]).project(&[(seat, -paid)]).lead(me) - unsold);
-        rival_bid += chance * bid;
+        let merit_without = lead - TURNS_AT_RISK * funds.risk_after(0);
+        let rival_bid = rival_bid as Money;
+        Self { view, deed, price, outlook, funds, auction, merit_without, rival_bid }
     }
-    let (owning, usual_risk) = (now.after(&[(deed, me)]), funds.risk_after(0));
-    let is_worth = |cost: Money| {
-        let risk = TURNS_AT_RISK * (funds.risk_after(cost) - usual_risk);
-        owning.project(&[(me, -cost)]).lead(me) - funds.interest_on(cost) - risk > without
-    };
-    let limit = highest(funds.total(), is_worth);
-    let auction_is_cheaper =
-        view.setting.rules.auctions && rival_bid < CHEAP_AUCTION * price as f64;
-    let bluff = highest(price.min(funds.total()), |bid| chance_to_win(&bidders, bid) <= BLUFF_RISK);
-    Appraisal {
-        limit,
-        bid: limit.max(bluff),
-        rival_bid: rival_bid as Money,
-        buys: limit >= price && !auction_is_cheaper,
+
+    fn owning(&self) -> Scenario<'_> {
+        self.outlook.after_sale(self.deed, self.view.me())
+    }
+
+    fn is_worth(&self, owning: &Scenario, cost: Money) -> bool {
+        let me = self.view.me();
+        let burden = TURNS_AT_RISK * self.funds.risk_after(cost) + self.funds.interest_on(cost);
+        owning.with_cost(me, cost).lead(me) - burden > self.merit_without
+    }
+
+    /// Whether to pay the price, rather than leave the deed to an auction or to the bank.
+    pub fn buys(&self) -> bool {
+        let auction_is_cheaper = self.view.setting.rules.auctions
+            && (self.rival_bid as f64) < CHEAP_AUCTION * self.price as f64;
+        !auction_is_cheaper
+            && self.price <= self.funds.total()
+            && self.is_worth(&self.owning(), self.price)
+    }
+
+    /// The most that the deed is worth paying, within the expert's cash and credit.
+    pub fn limit(&self) -> Money {
+        let owning = self.owning();
+        highest(self.funds.total(), |cost| self.is_worth(&owning, cost))
+    }
+
+    /// How far to bid: to that limit, or on to where a rival is still almost sure to bid more.
+    pub fn bid(&self) -> Money {
+        let is_safe = |bid| self.auction.chance_to_win(bid) <= BLUFF_RISK;
+        self.limit().max(highest(self.price.min(self.funds.total()), is_safe))
     }
 }
 

@@ -4,11 +4,14 @@ use crate::monopoly::board::Money;
 use crate::monopoly::bots::{Liquidation, View};
 use crate::monopoly::chain::Landings;
 use crate::monopoly::game::Toll;
+use crate::monopoly::movement::Token;
 
 /// A mortgage costs this share of what it raises, in interest.
 const INTEREST: f64 = 0.1;
+/// A prisoner must soon come out, so the rents of a free turn count this much on top of its next.
+const AFTER_JAIL: f64 = 0.4;
 
-/// The expert's means, and the rents that its next turn may bring.
+/// The expert's means, and the rents that it may soon have to pay.
 pub(super) struct Funds {
     pub cash: Money,
     /// What its deeds outside full groups can still be mortgaged for.
@@ -20,15 +23,20 @@ pub(super) struct Funds {
 impl Funds {
     pub fn new(view: &View) -> Self {
         let (board, me) = (view.board(), view.me());
-        let landings = view.odds().next_turn(view.state.players[me].token);
-        let bill = |(landings, toll): (&Landings, &Toll)| {
+        let token = view.state.players[me].token;
+        let [next_turn, free_turn] =
+            [token, Token::on(token.square)].map(|from| view.odds().next_turn(from));
+        let landings = next_turn.iter().zip(free_turn);
+        let bill = |((next, free), toll): ((&Landings, &Landings), &Toll)| {
+            let mut landings = free.times(if token.is_in_jail() { AFTER_JAIL } else { 0.0 });
+            landings.add(next, 1.0);
             (usize::from(toll.owner) != me && toll.rent > 0 && landings.count > 0.0)
                 .then(|| (landings.count, landings.rent(toll.rent.into()) / landings.count))
         };
         Self {
             cash: view.cash(me),
             credit: spare_deeds(view).map(|deed| board.deeds[deed].mortgage()).sum(),
-            bills: landings.iter().zip(&view.state.tolls).filter_map(bill).collect(),
+            bills: landings.zip(&view.state.tolls).filter_map(bill).collect(),
         }
     }
 
@@ -36,13 +44,16 @@ impl Funds {
         self.cash + self.credit
     }
 
-    /// What the next turn's rents are expected to cost beyond themselves, after this much has been
-    /// spent: interest while there is credit, and then buildings sold at half their cost.
+    /// What a bill costs beyond itself, after this much has been spent: interest while there is
+    /// credit, and then buildings sold at half their cost.
+    pub fn loss_on(&self, bill: f64, spending: Money) -> f64 {
+        let (cash, total) = ((self.cash - spending).max(0), self.total() - spending);
+        INTEREST * (bill - cash as f64).max(0.0) + (bill - total as f64).max(0.0)
+    }
+
+    /// The expected loss on those rents, after this much has been spent.
     pub fn risk_after(&self, spending: Money) -> f64 {
-        let (cash, total) =
-            ((self.cash - spending).max(0) as f64, (self.total() - spending) as f64);
-        let loss = |amount: f64| INTEREST * (amount - cash).max(0.0) + (amount - total).max(0.0);
-        self.bills.iter().map(|&(chance, amount)| chance * loss(amount)).sum()
+        self.bills.iter().map(|&(chance, bill)| chance * self.loss_on(bill, spending)).sum()
     }
 
     /// The interest on the mortgages that this much spending needs.

@@ -2,107 +2,38 @@
 //!
 //! They share the chain's `odds`, the `outlook` that values a position, and the `funds` that say
 //! what being short of cash costs. A part that is switched off plays as `cautious` does.
+//!
+//! Amounts that are "in units" are multiples of the mean price of a deed. The weights were tuned
+//! together, by playing `classic` against `trader` and `greedy`, so one seldom changes well alone.
 
+mod auction;
 pub(crate) mod building;
 pub(crate) mod buying;
+mod expertise;
 mod funds;
 pub(crate) mod jail;
 mod odds;
 mod opponents;
 mod outlook;
+mod swap;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trading;
 
-use serde::Serialize;
-
-use odds::Odds;
+use buying::Appraisal;
+pub(crate) use expertise::{Expertise, Parts};
 pub(crate) use opponents::Opponents;
 use trading::Negotiator;
 
 use super::{Bot, CAUTIOUS, Dealing, Development, JailChoice, Liquidation, NamedBot, Trade, View};
-use crate::config::Reader;
 use crate::monopoly::board::{Money, Square};
-use crate::monopoly::movement::{JailPolicy, Movement};
-use crate::monopoly::rules::Rules;
 
-pub(crate) const EXPERT: NamedBot = NamedBot::new("expert", 1, || Box::new(Expert::new()));
-
-/// Which parts are switched on.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Parts {
-    pub buying: bool,
-    pub building: bool,
-    pub trading: bool,
-    pub jail: bool,
-    pub opponent_modelling: bool,
-}
-
-impl Parts {
-    #[cfg(test)]
-    pub const ALL: Self =
-        Self { buying: true, building: true, trading: true, jail: true, opponent_modelling: true };
-
-    /// `None` unless an expert `plays`.
-    pub fn read(reader: &mut Reader, plays: bool) -> Option<Self> {
-        let mut switch = |key| {
-            if !plays && reader.is_given(key) {
-                reader
-                    .warn(format!("`{key}` has no effect without an `expert` in `table.players`"));
-            }
-            reader.switch(key, true)
-        };
-        let parts = Self {
-            buying: switch("expert.buying"),
-            building: switch("expert.building"),
-            trading: switch("expert.trading"),
-            jail: switch("expert.jail"),
-            opponent_modelling: switch("expert.opponent_modelling"),
-        };
-        plays.then_some(parts)
-    }
-}
-
-/// What every expert at a table knows before the game: nothing that the board and rules do not say.
-#[derive(Clone)]
-pub(crate) struct Expertise {
-    parts: Parts,
-    odds: Odds,
-}
-
-impl Expertise {
-    /// The chain must have one long run from `start`.
-    pub fn new(
-        parts: Parts,
-        movement: &Movement,
-        rules: &Rules,
-        policy: JailPolicy,
-        start: Square,
-    ) -> Self {
-        Self { parts, odds: Odds::new(movement, rules, policy, start) }
-    }
-}
-
-impl<'a> View<'a> {
-    fn expertise(&self) -> &'a Expertise {
-        self.setting.expertise.as_ref().expect("a table with an expert has its expertise")
-    }
-
-    fn parts(&self) -> Parts {
-        self.expertise().parts
-    }
-
-    fn odds(&self) -> &'a Odds {
-        &self.expertise().odds
-    }
-
-    fn rivals(&self) -> impl Iterator<Item = usize> {
-        self.players().filter(|&seat| seat != self.me())
-    }
-}
+/// The version is in the key of stored games. Any change of play, even to one weight, must raise it.
+pub(crate) const EXPERT: NamedBot = NamedBot::new("expert", 2, || Box::new(Expert::new()));
 
 struct Expert {
-    opponents: Opponents,
+    /// `None` until it has seen the table.
+    opponents: Option<Opponents>,
     negotiator: Negotiator,
     /// The rival whose refusal of a deed has just started an auction.
     decliner: Option<usize>,
@@ -115,7 +46,7 @@ struct Expert {
 impl Expert {
     fn new() -> Self {
         Self {
-            opponents: Opponents::default(),
+            opponents: None,
             negotiator: Negotiator::default(),
             decliner: None,
             agenda: None,
@@ -124,12 +55,17 @@ impl Expert {
     }
 }
 
+/// A bot is made before it can see the table, so it meets its opponents at the first question.
+fn met<'a>(opponents: &'a mut Option<Opponents>, view: &View) -> &'a mut Opponents {
+    opponents.get_or_insert_with(|| Opponents::new(view))
+}
+
 impl Bot for Expert {
     fn buys(&mut self, view: &View, deed: Square) -> bool {
         if !view.parts().buying {
             return self.stand_in.buys(view, deed);
         }
-        buying::appraise(view, &self.opponents, view.number(deed), view.me()).buys
+        Appraisal::new(view, met(&mut self.opponents, view), view.number(deed), view.me()).buys()
     }
 
     fn bid_limit(&mut self, view: &View, deed: Square) -> Money {
@@ -137,7 +73,7 @@ impl Bot for Expert {
             return self.stand_in.bid_limit(view, deed);
         }
         let decliner = self.decliner.take().unwrap_or(view.me());
-        buying::appraise(view, &self.opponents, view.number(deed), decliner).bid
+        Appraisal::new(view, met(&mut self.opponents, view), view.number(deed), decliner).bid()
     }
 
     fn borrows_to_buy(&self) -> bool {
@@ -145,32 +81,36 @@ impl Bot for Expert {
     }
 
     fn observe(&mut self, view: &View, seat: usize, dealing: Dealing) {
-        self.decliner = matches!(dealing, Dealing::Declines(_)).then_some(seat);
-        if view.parts().opponent_modelling {
-            self.opponents.learn(view, seat, dealing);
-        }
+        self.decliner = matches!(dealing, Dealing::Declines { .. }).then_some(seat);
+        met(&mut self.opponents, view).learn(view, seat, dealing);
     }
 
     fn in_jail(&mut self, view: &View) -> JailChoice {
         if !view.parts().jail {
             return self.stand_in.in_jail(view);
         }
-        jail::weigh(view, &self.opponents).choice
+        jail::weigh(view, met(&mut self.opponents, view)).choice
     }
 
     fn propose(&mut self, view: &View) -> Option<Trade> {
-        view.parts().trading.then(|| self.negotiator.propose(view, &self.opponents))?
+        view.parts()
+            .trading
+            .then(|| self.negotiator.propose(view, met(&mut self.opponents, view)))?
     }
 
     fn accepts(&mut self, view: &View, trade: &Trade) -> bool {
-        view.parts().trading && self.negotiator.accepts(view, &self.opponents, trade)
+        view.parts().trading && self.negotiator.accepts(view, met(&mut self.opponents, view), trade)
     }
 
     fn develop(&mut self, view: &View) -> Option<Development> {
         if !view.parts().building {
             return self.stand_in.develop(view);
         }
-        let plan = || building::plan(view).steps.into_iter().rev().collect();
+        let opponents = met(&mut self.opponents, view);
+        let plan = || {
+            let awaited = self.negotiator.awaited(view, opponents);
+            building::plan(view, awaited).steps.into_iter().rev().collect()
+        };
         let next = self.agenda.get_or_insert_with(plan).pop();
         self.agenda.take_if(|_| next.is_none());
         next

@@ -16,14 +16,41 @@ pub(super) struct Odds {
     pub income: f64,
     /// The mean price of a deed. Amounts are measured in it, so that any currency plays alike.
     pub unit: f64,
-    /// By group, and then by the number of its buildings: a colour group's rent in one turn of
-    /// one opponent. Empty for other groups.
-    pub rent_curves: Vec<Vec<f64>>,
+    /// By group.
+    pub rent_curves: Vec<RentCurve>,
     /// By the throws that a prisoner has missed: what staying changes, against being free now.
     pub stays: Vec<Course>,
     /// By square and then, for prisoners, by missed throws.
     next_turns: Vec<Vec<Landings>>,
     squares: usize,
+}
+
+/// What building does for a full group.
+#[derive(Clone)]
+pub(super) struct RentCurve {
+    /// By the number of buildings, for one turn of one opponent. Empty unless it is a colour group.
+    pub rents: Vec<f64>,
+    pub streets: usize,
+    /// The mean over the streets, and at least 1 so that it can divide.
+    pub house_cost: f64,
+}
+
+/// Its methods take numbers of buildings.
+impl RentCurve {
+    pub fn cost(&self, from: usize, to: usize) -> f64 {
+        self.house_cost * (to - from) as f64
+    }
+
+    pub fn rent_per_cost(&self, from: usize, to: usize) -> f64 {
+        (self.rents[to] - self.rents[from]) / self.cost(from, to)
+    }
+
+    /// Where to stop, at `most` or whole levels below it, so that building pays best for its cost.
+    pub fn best_run(&self, from: usize, most: usize) -> Option<usize> {
+        let ends = (from + 1..=most).rev().step_by(self.streets);
+        let rated = ends.map(|to| (self.rent_per_cost(from, to), to));
+        rated.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, to)| to)
+    }
 }
 
 /// What a token can expect from a run of turns.
@@ -106,23 +133,25 @@ fn income_of_throw(movement: &Movement, rules: &Rules, from: Token) -> f64 {
 }
 
 /// Building is even, and each level starts on the street that it helps most.
-fn rent_curve(board: &Board, group: &Group, long_run: &[Landings]) -> Vec<f64> {
+fn rent_curve(board: &Board, group: &Group, long_run: &[Landings]) -> RentCurve {
+    let streets = group.deeds.len();
+    let costs: Money = group.deeds.iter().map(|&deed| board.deeds[deed].house_cost).sum();
+    let house_cost = (costs as f64 / streets as f64).max(1.0);
     if group.kind != DeedKind::Street {
-        return Vec::new();
+        return RentCurve { rents: Vec::new(), streets, house_cost };
     }
-    let rent = |deed: usize, level| {
-        long_run[deed].rent(board.rent(&board.deeds[deed], group.deeds.len(), level))
-    };
-    let mut curve = vec![group.deeds.iter().map(|&deed| rent(deed, 0)).sum::<f64>()];
+    let rent =
+        |deed: usize, level| long_run[deed].rent(board.rent(&board.deeds[deed], streets, level));
+    let mut rents = vec![group.deeds.iter().map(|&deed| rent(deed, 0)).sum::<f64>()];
     for level in 0..group.top_level {
         let mut rises: Vec<f64> =
             group.deeds.iter().map(|&deed| rent(deed, level + 1) - rent(deed, level)).collect();
         rises.sort_by(|one, other| other.total_cmp(one));
         for rise in rises {
-            curve.push(curve[curve.len() - 1] + rise);
+            rents.push(rents[rents.len() - 1] + rise);
         }
     }
-    curve
+    RentCurve { rents, streets, house_cost }
 }
 
 /// `turns` are by [`start_number`].

@@ -188,7 +188,7 @@ impl Table {
 
     fn playing_as(mut self, seat: usize, name: &str) -> Self {
         self.bots[seat] = (BASELINES.iter().find(|bot| bot.name == name).unwrap().make)();
-        self.state.players[seat].waits_in_jail = self.bots[seat].waits_in_jail();
+        self.state.players[seat].waits_in_jail = self.bots[seat].shortcuts().waits_in_jail;
         self
     }
 

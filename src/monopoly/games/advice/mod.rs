@@ -1,27 +1,32 @@
 //! The `advice` study: what the expert would do in a position, checked by playing each
 //! alternative out on the same dice.
 
+mod portrayal;
 mod questions;
 mod results;
 mod script;
+mod tally;
+mod wording;
 
 use std::marker::PhantomData;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use questions::Question;
-use script::Script;
+use tally::{AdviceTally, Measure};
 
 use super::table::GameTable;
 use super::{Games, GamesSettings, POSITION};
 use crate::config::{Complaint, Reader, Settings, Value};
-use crate::engine::{Block, Findings, HeadlineOfSums, Shown, Study, Tally};
+use crate::engine::{Block, Findings, HeadlineOfSums, Portrayal, Shown, Study};
 use crate::monopoly::bots::Bots;
-use crate::stats::{Batches, Estimate, UnitSums};
+use crate::monopoly::bots::expert::EXPERT;
+use crate::stats::{Batches, Estimate};
 use crate::table::{Figures, Table};
 
 const ADVICE_FILE: &str = "advice.txt";
-const GAMES_PER_BLOCK: usize = 4;
+/// Stored tallies follow the order of the alternatives. Raise this when those change.
+const QUESTIONS_VERSION: u32 = 1;
 
 pub(crate) struct Advice<B>(PhantomData<B>);
 
@@ -70,51 +75,6 @@ impl Consultation {
     }
 }
 
-/// What is counted of one game, in the order of a tally's sums.
-#[derive(Clone, Copy)]
-enum Measure {
-    Game,
-    Finished,
-    Won,
-    /// This and the next are less the same game's with the advised alternative.
-    WonMore,
-    PartnerWonMore,
-}
-
-const MEASURES: usize = Measure::PartnerWonMore as usize + 1;
-
-/// The expert's own play, and then every question's alternatives.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct AdviceTally(Vec<UnitSums>);
-
-impl AdviceTally {
-    fn share(&self, place: usize, measure: Measure) -> Option<Estimate> {
-        let sums = self.0.get(place)?;
-        Estimate::of_share(sums.sum(measure as usize) as u64, sums.work())
-    }
-
-    fn mean(&self, place: usize, measure: Measure) -> Option<Estimate> {
-        let mut weights = [0.0; MEASURES];
-        weights[measure as usize] = 1.0;
-        self.0.get(place)?.per_work(&weights)
-    }
-}
-
-impl Tally for AdviceTally {
-    fn merge(&mut self, other: &Self) {
-        self.0.resize(self.0.len().max(other.0.len()), UnitSums::default());
-        self.0.iter_mut().zip(&other.0).for_each(|(sums, more)| sums.merge(more));
-    }
-
-    fn work(&self) -> u64 {
-        self.0.first().map_or(0, UnitSums::work)
-    }
-
-    fn headline_sums(&self) -> Vec<i64> {
-        self.0.first().map_or(Vec::new(), UnitSums::headline_sums)
-    }
-}
-
 impl<B: Bots> Study for Advice<B> {
     const GAME: &str = "monopoly";
     const NAME: &str = "advice";
@@ -124,6 +84,7 @@ impl<B: Bots> Study for Advice<B> {
     const HEADLINE: &str = "win_chance";
     const HEADLINE_OF_SUMS: Option<HeadlineOfSums<Self>> =
         Some(|_, sums| sums[Measure::Won as usize] as f64 / sums[Measure::Game as usize] as f64);
+    const PORTRAYAL: Option<Portrayal<Self>> = Some(portrayal::portrayal());
     const SHOWN: &[Shown] = &[
         Shown::percent("win_chance", "win chance %", 1),
         Shown::percent("diff", "against baseline %", 1),
@@ -140,7 +101,8 @@ impl<B: Bots> Study for Advice<B> {
     }
 
     fn work_key(settings: &AdviceSettings<B>) -> impl Serialize {
-        (Games::work_key(&settings.games), settings.deed)
+        // The questions are the built-in expert's, even if a user's bot has taken its name.
+        (Games::work_key(&settings.games), settings.deed, EXPERT, QUESTIONS_VERSION)
     }
 
     fn analyse(settings: &AdviceSettings<B>) -> Self::Analysis {
@@ -151,34 +113,12 @@ impl<B: Bots> Study for Advice<B> {
         Consultation::new(settings, landings)
     }
 
-    fn play_block(Consultation { table, questions }: &Consultation, block: &Block) -> AdviceTally {
-        type Winners = [Option<usize>; GAMES_PER_BLOCK];
-        let play = |script: &Script| -> Winners {
-            std::array::from_fn(|game| script.play(table, block, game))
-        };
-        let count = |winners: &Winners, advised: &Winners, partner: Option<usize>| {
-            let measures = |game: usize| {
-                let won = |games: &Winners, seat| i64::from(games[game] == Some(seat));
-                let won_more = |seat| won(winners, seat) - won(advised, seat);
-                let (finished, me) = (winners[game].is_some().into(), table.start.turn);
-                [1, finished, won(winners, me), won_more(me), partner.map_or(0, won_more)]
-            };
-            let mut sums = UnitSums::default();
-            sums.add_units::<MEASURES>(&std::array::from_fn::<_, GAMES_PER_BLOCK, _>(measures));
-            sums
-        };
-        let unscripted = play(&Script::default());
-        let mut tally = vec![count(&unscripted, &unscripted, None)];
-        for question in questions {
-            let played: Vec<_> =
-                question.alternatives.iter().map(|each| play(&each.script)).collect();
-            tally.extend(played.iter().map(|winners| count(winners, &played[0], question.partner)));
-        }
-        AdviceTally(tally)
+    fn play_block(consultation: &Consultation, block: &Block) -> AdviceTally {
+        AdviceTally::of_block(consultation, block)
     }
 
     fn headline(_: &AdviceSettings<B>, tally: &AdviceTally, _: &Batches) -> Option<Estimate> {
-        tally.share(0, Measure::Won)
+        tally.share(AdviceTally::UNSCRIPTED, Measure::Won)
     }
 
     fn exact_figures(_: &Findings<Self>, _: &Findings<Self>) -> Figures {

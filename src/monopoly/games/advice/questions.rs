@@ -1,9 +1,10 @@
 //! The decisions that a position poses, with the expert's answers, reasons and alternatives.
 
 use super::script::Script;
-use crate::monopoly::board::{Board, Money, Square};
+use super::wording;
+use crate::monopoly::board::{Board, Money};
 use crate::monopoly::bots::expert::{Opponents, building, buying, jail, trading};
-use crate::monopoly::bots::{Development, JailChoice, View};
+use crate::monopoly::bots::{JailChoice, Trade, View};
 use crate::monopoly::games::table::GameTable;
 
 pub(super) struct Question {
@@ -44,7 +45,9 @@ impl Question {
 /// For the player whose turn it is. `deed` is one for sale that the config asks about.
 pub(super) fn ask(table: &GameTable, deed: Option<usize>) -> Vec<Question> {
     let view = View::new(&table.setting, &table.start, table.start.turn);
-    let adviser = Adviser { table, board: &table.setting.movement.board, view };
+    let (board, opponents) = (&*table.setting.movement.board, Opponents::new(&view));
+    let opening = table.setting.rules.trading.then(|| trading::opening_offer(&view, &opponents));
+    let adviser = Adviser { table, board, view, opponents, opening: opening.flatten() };
     let mut questions = match deed.or_else(|| buying::nearest_for_sale(&adviser.view)) {
         Some(deed) => adviser.purchase(deed),
         None => vec![Question::new("buy", "No deed is for sale.")],
@@ -57,19 +60,19 @@ struct Adviser<'a> {
     table: &'a GameTable,
     board: &'a Board,
     view: View<'a>,
+    /// A position says nothing of their habits.
+    opponents: Opponents,
+    /// The offer that the expert would make now.
+    opening: Option<Trade>,
 }
 
 impl Adviser<'_> {
-    fn names(&self, deeds: &[Square]) -> String {
-        let names: Vec<&str> = deeds.iter().map(|&deed| self.board.name(deed)).collect();
-        if names.is_empty() { "no deed".to_owned() } else { names.join(" + ") }
-    }
-
     fn purchase(&self, deed: usize) -> Vec<Question> {
         let (name, price) =
             (self.board.name(self.board.deeds[deed].square), self.board.deeds[deed].price);
-        let buying::Appraisal { limit, bid: highest, rival_bid, buys } =
-            buying::appraise(&self.view, &Opponents::default(), deed, self.view.me());
+        let appraisal = buying::Appraisal::new(&self.view, &self.opponents, deed, self.view.me());
+        let (limit, highest, buys) = (appraisal.limit(), appraisal.bid(), appraisal.buys());
+        let rival_bid = appraisal.rival_bid;
         let has_auctions = self.table.setting.rules.auctions;
         let means = self.table.start.raisable(self.board, self.view.me());
         let mut reason = format!(
@@ -113,31 +116,37 @@ impl Adviser<'_> {
         if !self.table.setting.rules.trading {
             return Question::new("trade", "The rules forbid trading.");
         }
-        let Some(trading::Offer { trade, gains: [own, other], .. }) =
-            trading::best_fair_trade(&self.view)
-        else {
+        let Some((trade, [own, other])) = trading::best_fair_trade(&self.view) else {
             return Question::new("trade", "No swap was found from which both sides gain enough.");
         };
-        let (partner, pay) = (trade.partner, trade.pay);
-        let action = format!(
-            "give player {partner} {} for {}, and {} {}",
-            self.names(&trade.give),
-            self.names(&trade.take),
-            if pay < 0 { "receive" } else { "pay" },
-            pay.abs()
-        );
+        let partner = trade.partner;
         let reason = format!(
             "At this fair price, your projected lead over your rivals rises by {own:.0}, and player {partner}'s by {other:.0}. The play-out takes the offer to be accepted."
         );
-        Question { partner: Some(partner), ..Question::new("trade", reason) }
-            .or(action, Some(pay), Script { proposal: Some(Some(trade)), ..Script::default() })
-            .or("wait a turn", None, Script { proposal: Some(None), ..Script::default() })
-            .or("never trade", None, Script { never_trades: true, ..Script::default() })
+        let propose = |trade| Script { proposal: Some(Some(trade)), ..Script::default() };
+        let mut question = Question { partner: Some(partner), ..Question::new("trade", reason) }
+            .or(
+                wording::trade(self.board, &trade),
+                Some(trade.pay),
+                Script { is_accepted: true, ..propose(trade.clone()) },
+            );
+        if let Some(offer) = self.opening.clone().filter(|offer| *offer != trade) {
+            let action =
+                format!("risk a refusal, and offer to {}", wording::trade(self.board, &offer));
+            question = question.or(action, Some(offer.pay), propose(offer));
+        }
+        question.or("wait a turn", None, Script { proposal: Some(None), ..Script::default() }).or(
+            "never trade",
+            None,
+            Script { never_trades: true, ..Script::default() },
+        )
     }
 
     fn building(&self) -> Question {
-        let (plan, all_out) =
-            (building::plan(&self.view), building::plan_without_caution(&self.view));
+        let (plan, all_out) = (
+            building::plan(&self.view, self.opening.as_ref()),
+            building::plan_without_caution(&self.view),
+        );
         if plan.steps.is_empty() && all_out.steps.is_empty() {
             return Question::new(
                 "build",
@@ -145,13 +154,13 @@ impl Adviser<'_> {
             );
         }
         let reason = match plan.cost {
-            0 => "No building adds enough rent for the risk of being short of cash.".to_owned(),
+            0 => "No building adds enough rent to outweigh the need for cash: for rents, or for a better group that a trade could bring.".to_owned(),
             cost => format!(
                 "Given where the rivals stand, and the risk of being short of cash, this is the best use of {cost}."
             ),
         };
         let add = |question: Question, plan: building::Plan| {
-            let action = self.describe(&plan.steps);
+            let action = wording::developments(self.board, &plan.steps);
             let script = Script {
                 proposal: Some(None),
                 developments: Some(plan.steps),
@@ -162,21 +171,6 @@ impl Adviser<'_> {
         [plan, all_out, building::Plan::default()]
             .into_iter()
             .fold(Question::new("build", reason), add)
-    }
-
-    fn describe(&self, steps: &[Development]) -> String {
-        let verb_and_deed = |step: &Development| match *step {
-            Development::Mortgage(deed) => ("mortgage", deed),
-            Development::Lift(deed) => ("lift the mortgage on", deed),
-            Development::Build(deed) => ("build on", deed),
-        };
-        let steps: Vec<_> = steps.iter().map(verb_and_deed).collect();
-        let run = |run: &[(&str, Square)]| {
-            let names: Vec<_> = run.iter().map(|step| self.board.name(step.1)).collect();
-            format!("{} {}", run[0].0, names.join(", "))
-        };
-        let runs: Vec<_> = steps.chunk_by(|one, next| one.0 == next.0).map(run).collect();
-        if runs.is_empty() { "build nothing".to_owned() } else { runs.join("; then ") }
     }
 
     fn jail(&self) -> Question {
@@ -191,7 +185,7 @@ impl Adviser<'_> {
             0 => ("pay the fine", Some(fine), JailChoice::Pay),
             _ => ("use a card", None, JailChoice::UseCard),
         };
-        let stay = jail::weigh(view, &Opponents::default());
+        let stay = jail::weigh(view, &self.opponents);
         let [rent, deeds, income] =
             [stay.rent_avoided, stay.deeds_missed, stay.income].map(|part| part.round() as Money);
         let reason = format!(

@@ -8,6 +8,8 @@ use crate::table::{Cell, Table};
 /// A difference of fewer standard errors settles nothing.
 const CLEAR: f64 = 2.0;
 const WIDTH: usize = 100;
+/// Wide enough for a topic, and its colon.
+const MARGIN: &str = "       ";
 
 /// How an alternative's games went.
 struct Outcome<'a> {
@@ -23,7 +25,7 @@ fn outcomes<'a>(
     questions: &'a [Question],
     tally: &AdviceTally,
 ) -> Vec<(&'a Question, Vec<Outcome<'a>>)> {
-    let mut places = 1..;
+    let mut places = AdviceTally::FIRST_ALTERNATIVE..;
     let of_question = |question: &'a Question| {
         let outcome = |((rank, alternative), place)| {
             let diff = |measure| tally.mean(place, measure).filter(|_| rank > 0);
@@ -70,14 +72,14 @@ pub(super) fn text(consultation: &Consultation, tally: &AdviceTally) -> String {
         text += &(textwrap::fill(line, options) + "\n");
     };
     for (question, outcomes) in outcomes(&consultation.questions, tally) {
-        let topic = format!("{:7}", format!("{}:", question.topic));
+        let topic = format!("{:1$}", format!("{}:", question.topic), MARGIN.len());
         write("", "");
         let Some(advised) = outcomes.first() else {
             write(&topic, &question.reason);
             continue;
         };
         write(&topic, &advised.alternative.action);
-        write("       ", &question.reason);
+        write(MARGIN, &question.reason);
         for outcome in &outcomes {
             let Some(chance) = outcome.win_chance else { continue };
             let mut line = outcome.alternative.action.clone();
@@ -91,9 +93,9 @@ pub(super) fn text(consultation: &Consultation, tally: &AdviceTally) -> String {
                 }));
             }
             let (value, error) = (100.0 * chance.value, 100.0 * chance.standard_error);
-            write(&format!("       wins {value:5.1} ± {error:.1}%  "), &line);
+            write(&format!("{MARGIN}wins {value:5.1} ± {error:.1}%  "), &line);
         }
-        verdict(&outcomes).inspect(|verdict| write("       ", verdict));
+        verdict(&outcomes).inspect(|verdict| write(MARGIN, verdict));
     }
     text
 }

@@ -13,8 +13,10 @@ pub(super) struct Script {
     pub for_sale: Option<usize>,
     pub buys: Option<bool>,
     pub bid: Option<Money>,
-    /// A trade that is proposed here is also accepted.
+    /// `Some(None)` is to make no offer.
     pub proposal: Option<Option<Trade>>,
+    /// Whether the partner is made to accept that proposal.
+    pub is_accepted: bool,
     pub accepts: Option<bool>,
     pub never_trades: bool,
     pub developments: Option<Vec<Development>>,
@@ -25,7 +27,8 @@ impl Script {
     /// The winner's seat, when the player whose turn it is follows this script.
     pub fn play(&self, table: &GameTable, block: &Block, game: usize) -> Option<usize> {
         let me = table.start.turn;
-        let partner = self.proposal.iter().flatten().next().map(|trade| trade.partner);
+        let agreed = self.proposal.iter().flatten().find(|_| self.is_accepted);
+        let partner = agreed.map(|trade| trade.partner);
         let seated = |seat: usize| -> Box<dyn Bot> {
             let bot = (table.players[seat].make)();
             if seat == me {

@@ -1,0 +1,83 @@
+//! Each part in chosen positions on the classic board. The expert has seat 0 of four.
+
+mod building;
+mod buying;
+mod jail;
+mod trading;
+
+use super::*;
+use crate::monopoly::board::Board;
+use crate::monopoly::bots::built_in_bots;
+use crate::monopoly::game::{Setting, State};
+use crate::monopoly::movement::{JailPolicy, Movement, Token};
+use crate::monopoly::rules::Rules;
+use crate::monopoly::testing::classic;
+
+const BROWN: [u8; 2] = [1, 3];
+const ORANGE: [u8; 3] = [16, 18, 19];
+const RED: [u8; 3] = [21, 23, 24];
+const DARK_BLUE: [u8; 2] = [37, 39];
+
+#[derive(Clone)]
+struct Table {
+    setting: Setting,
+    state: State,
+}
+
+fn built_in(name: &str) -> Box<dyn Bot> {
+    (built_in_bots().find(|bot| bot.name == name).unwrap().make)()
+}
+
+fn table() -> Table {
+    table_with(Parts::ALL)
+}
+
+fn table_with(parts: Parts) -> Table {
+    let rules = Rules::default();
+    let movement = Movement::new(classic(), rules.movement);
+    let expertise = Expertise::new(parts, &movement, &rules, JailPolicy::Leave, Square::GO);
+    let state = State::new(&movement.board, &rules, 4);
+    let mut setting = Setting::new(movement, rules, 200, Vec::new(), 5.0);
+    setting.expertise = Some(expertise);
+    Table { setting, state }
+}
+
+impl Table {
+    fn view(&self) -> View<'_> {
+        View::new(&self.setting, &self.state, 0)
+    }
+
+    fn board(&self) -> &Board {
+        &self.setting.movement.board
+    }
+
+    fn changing(mut self, squares: &[u8], change: impl Fn(&mut State, &Board, usize)) -> Self {
+        let board = &self.setting.movement.board;
+        for &square in squares {
+            change(&mut self.state, board, board.deed_at(Square(square)).unwrap());
+        }
+        self
+    }
+
+    fn owning(self, seat: usize, squares: &[u8]) -> Self {
+        self.changing(squares, |state, board, deed| state.set_owner(board, deed, Some(seat)))
+    }
+
+    fn raised(self, squares: &[u8], level: u8) -> Self {
+        self.changing(squares, |state, board, deed| state.set_level(board, deed, level))
+    }
+
+    fn built(self, seat: usize, squares: &[u8], level: u8) -> Self {
+        self.owning(seat, squares).raised(squares, level)
+    }
+
+    fn with_cash(mut self, seat: usize, cash: Money) -> Self {
+        self.state.players[seat].cash = cash;
+        self
+    }
+
+    fn on(mut self, seats: &[usize], square: u8) -> Self {
+        seats.iter().for_each(|&seat| self.state.players[seat].token = Token::on(Square(square)));
+        self
+    }
+}

@@ -1,0 +1,92 @@
+//! Plays every alternative on the same dice, and counts who wins.
+
+use std::array::from_fn;
+
+use serde::{Deserialize, Serialize};
+
+use super::Consultation;
+use super::questions::Question;
+use super::script::Script;
+use crate::engine::{Block, Tally};
+use crate::stats::{Estimate, UnitSums};
+
+const GAMES_PER_BLOCK: usize = 4;
+
+/// What is counted of one game, in the order of a tally's sums.
+#[derive(Clone, Copy)]
+pub(super) enum Measure {
+    Game,
+    Finished,
+    Won,
+    /// This and the next are less the same game's with the advised alternative.
+    WonMore,
+    PartnerWonMore,
+}
+
+const MEASURES: usize = Measure::PartnerWonMore as usize + 1;
+
+/// The winner's seat in each game of a block.
+type Winners = [Option<usize>; GAMES_PER_BLOCK];
+
+fn count(winners: &Winners, advised: &Winners, me: usize, partner: Option<usize>) -> UnitSums {
+    let measures = |game: usize| {
+        let won = |games: &Winners, seat| i64::from(games[game] == Some(seat));
+        let won_more = |seat| won(winners, seat) - won(advised, seat);
+        let finished = winners[game].is_some().into();
+        [1, finished, won(winners, me), won_more(me), partner.map_or(0, won_more)]
+    };
+    let mut sums = UnitSums::default();
+    sums.add_units::<MEASURES>(&from_fn::<_, GAMES_PER_BLOCK, _>(measures));
+    sums
+}
+
+/// The expert's own play, and then every question's alternatives.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct AdviceTally(Vec<UnitSums>);
+
+impl AdviceTally {
+    /// The places in a tally: the expert's own play, and the first of the alternatives.
+    pub(super) const UNSCRIPTED: usize = 0;
+    pub(super) const FIRST_ALTERNATIVE: usize = 1;
+
+    pub(super) fn of_block(
+        Consultation { table, questions }: &Consultation,
+        block: &Block,
+    ) -> Self {
+        let me = table.start.turn;
+        let play = |script: &Script| from_fn(|game| script.play(table, block, game));
+        let unscripted = play(&Script::default());
+        let mut tally = vec![count(&unscripted, &unscripted, me, None)];
+        for Question { alternatives, partner, .. } in questions {
+            let played: Vec<_> = alternatives.iter().map(|each| play(&each.script)).collect();
+            tally.extend(played.iter().map(|winners| count(winners, &played[0], me, *partner)));
+        }
+        Self(tally)
+    }
+
+    pub(super) fn share(&self, place: usize, measure: Measure) -> Option<Estimate> {
+        let sums = self.0.get(place)?;
+        Estimate::of_share(sums.sum(measure as usize) as u64, sums.work())
+    }
+
+    pub(super) fn mean(&self, place: usize, measure: Measure) -> Option<Estimate> {
+        let mut weights = [0.0; MEASURES];
+        weights[measure as usize] = 1.0;
+        self.0.get(place)?.per_work(&weights)
+    }
+}
+
+impl Tally for AdviceTally {
+    fn merge(&mut self, other: &Self) {
+        self.0.resize(self.0.len().max(other.0.len()), UnitSums::default());
+        self.0.iter_mut().zip(&other.0).for_each(|(sums, more)| sums.merge(more));
+    }
+
+    fn work(&self) -> u64 {
+        self.0.first().map_or(0, UnitSums::work)
+    }
+
+    fn headline_sums(&self) -> Vec<i64> {
+        self.0.first().map_or(Vec::new(), UnitSums::headline_sums)
+    }
+}
