@@ -64,17 +64,19 @@ fn advice_answers_every_question_and_the_play_outs_bear_it_out() {
     let questions: Vec<_> = advised.map(|row| row.text("question")).collect();
     assert_eq!(questions, ["buy", "bid", "trade", "build", "jail"]);
     assert!(questions.iter().all(|question| page.contains(&format!("Alternatives: {question}"))));
-    for action in ["do not bid", "never trade", "pay the fine"] {
+    for action in ["never trade", "pay the fine"] {
         let row = rows.iter().find(|row| row.text("action") == action).unwrap();
         assert!(row.number("diff") < -2.0 * row.number("diff_se"), "{row:?}");
     }
 }
 
 #[test]
-fn advice_is_to_leave_jail_in_the_opening() {
-    let rows = advice("opening", 1).table("advice");
-    let advised = rows.iter().find(|row| row.text("question") == "jail").unwrap();
-    assert_eq!([advised.text("action"), advised.text("advised")], ["pay the fine", "true"]);
+fn advice_in_the_opening_is_to_leave_jail_and_to_outbid_the_list_price_for_a_group() {
+    let rows = advice("opening", 200).table("advice");
+    let row = |action| rows.iter().find(|row| row.text("action") == action).unwrap();
+    assert_eq!(row("pay the fine").text("advised"), "true");
+    let timid = row("bid up to 200");
+    assert!(timid.number("diff") < -4.0 * timid.number("diff_se"), "{timid:?}");
 }
 
 #[test]

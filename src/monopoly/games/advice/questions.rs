@@ -76,7 +76,8 @@ impl Adviser<'_> {
         let has_auctions = self.table.setting.rules.auctions;
         let means = self.table.start.raisable(self.board, self.view.me());
         let mut reason = format!(
-            "{name} costs {price}. Its rent, its group and the cash at hand make it worth up to {limit}."
+            "{name} costs {price}. Its rent, its group and the cash at hand make it \
+            worth up to {limit}."
         );
         if has_auctions {
             reason += &format!(" At auction, rivals should bid about {rival_bid}.");
@@ -116,30 +117,41 @@ impl Adviser<'_> {
         if !self.table.setting.rules.trading {
             return Question::new("trade", "The rules forbid trading.");
         }
-        let Some((trade, [own, other])) = trading::best_fair_trade(&self.view) else {
-            return Question::new("trade", "No swap was found from which both sides gain enough.");
+        let fair = trading::best_fair_trade(&self.view);
+        let propose = |trade: &Trade| Script::proposing(Some(trade.clone()));
+        let mut question = match (&fair, &self.opening) {
+            (Some((trade, [own, other])), _) => {
+                let partner = trade.partner;
+                let reason = format!(
+                    "At this fair price, your projected lead over your rivals rises by {own:.0}, \
+                    and player {partner}'s by {other:.0}. The play-out takes it to be accepted."
+                );
+                let agreed = Script { is_accepted: true, ..propose(trade) };
+                let question =
+                    Question { partner: Some(partner), ..Question::new("trade", reason) };
+                question.or(wording::trade(self.board, trade), Some(trade.pay), agreed)
+            }
+            (None, Some(offer)) => {
+                let reason = "No swap was found from which both sides gain enough, but a partner \
+                    who goes by list prices may take this one.";
+                Question { partner: Some(offer.partner), ..Question::new("trade", reason) }
+            }
+            (None, None) => {
+                let reason = "No swap was found from which both sides gain enough.";
+                return Question::new("trade", reason);
+            }
         };
-        let partner = trade.partner;
-        let reason = format!(
-            "At this fair price, your projected lead over your rivals rises by {own:.0}, and player {partner}'s by {other:.0}. The play-out takes the offer to be accepted."
-        );
-        let propose = |trade| Script { proposal: Some(Some(trade)), ..Script::default() };
-        let mut question = Question { partner: Some(partner), ..Question::new("trade", reason) }
-            .or(
-                wording::trade(self.board, &trade),
-                Some(trade.pay),
-                Script { is_accepted: true, ..propose(trade.clone()) },
-            );
-        if let Some(offer) = self.opening.clone().filter(|offer| *offer != trade) {
+        let is_fair = |offer: &Trade| fair.as_ref().is_some_and(|(trade, _)| trade == offer);
+        if let Some(offer) = self.opening.as_ref().filter(|offer| !is_fair(offer)) {
+            if fair.is_some() {
+                question.reason += " In a game, the expert would first risk the other offer below.";
+            }
             let action =
-                format!("risk a refusal, and offer to {}", wording::trade(self.board, &offer));
+                format!("risk a refusal, and offer to {}", wording::trade(self.board, offer));
             question = question.or(action, Some(offer.pay), propose(offer));
         }
-        question.or("wait a turn", None, Script { proposal: Some(None), ..Script::default() }).or(
-            "never trade",
-            None,
-            Script { never_trades: true, ..Script::default() },
-        )
+        let never = Script { never_trades: true, ..Script::default() };
+        question.or("wait a turn", None, Script::proposing(None)).or("never trade", None, never)
     }
 
     fn building(&self) -> Question {
@@ -154,18 +166,17 @@ impl Adviser<'_> {
             );
         }
         let reason = match plan.cost {
-            0 => "No building adds enough rent to outweigh the need for cash: for rents, or for a better group that a trade could bring.".to_owned(),
+            0 => "No building adds enough rent to outweigh the need for cash: for rents, or for \
+                a better group that a trade could bring."
+                .to_owned(),
             cost => format!(
-                "Given where the rivals stand, and the risk of being short of cash, this is the best use of {cost}."
+                "Given where the rivals stand, and the risk of being short of cash, this is the \
+                best use of {cost}."
             ),
         };
         let add = |question: Question, plan: building::Plan| {
             let action = wording::developments(self.board, &plan.steps);
-            let script = Script {
-                proposal: Some(None),
-                developments: Some(plan.steps),
-                ..Script::default()
-            };
+            let script = Script { developments: Some(plan.steps), ..Script::proposing(None) };
             question.or(action, Some(plan.cost), script)
         };
         [plan, all_out, building::Plan::default()]
@@ -189,14 +200,14 @@ impl Adviser<'_> {
         let [rent, deeds, income] =
             [stay.rent_avoided, stay.deeds_missed, stay.income].map(|part| part.round() as Money);
         let reason = format!(
-            "Against leaving now, staying is worth {rent:+} in rent avoided, {deeds:+} in chances to buy, and {income:+} in income and fines."
+            "Against leaving now, staying is worth {rent:+} in rent avoided, {deeds:+} in \
+            chances to buy, and {income:+} in income and fines."
         );
         // Trading or building first could spend the cash for the fine.
         let only = |choice| Script {
-            proposal: Some(None),
             developments: Some(Vec::new()),
             jail: Some(choice),
-            ..Script::default()
+            ..Script::proposing(None)
         };
         Question::new("jail", reason)
             .or("stay, and throw for a double", None, only(JailChoice::Throw))

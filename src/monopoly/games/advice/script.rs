@@ -24,6 +24,10 @@ pub(super) struct Script {
 }
 
 impl Script {
+    pub fn proposing(trade: Option<Trade>) -> Self {
+        Self { proposal: Some(trade), ..Self::default() }
+    }
+
     /// The winner's seat, when the player whose turn it is follows this script.
     pub fn play(&self, table: &GameTable, block: &Block, game: usize) -> Option<usize> {
         let me = table.start.turn;
