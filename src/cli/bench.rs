@@ -1,6 +1,5 @@
 //! `simrun bench`: a fixed workload for each game, with its speed and a digest of its tallies.
 
-use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
@@ -82,11 +81,10 @@ impl Workload {
                         .and_then(|player| self.time_on_gpu(player));
                     ("gpu", timed.map_err(|error| Failure::WhileRunning(error.to_string()))?)
                 }
-                None if S::is_vectorized(settings) => {
-                    (hardware.cpu.name(), self.time_on_cpu::<S>(&player, *seed, hardware.cpu))
-                }
                 None => {
-                    (Backend::SCALAR.name(), self.time_on_cpu::<S>(&player, *seed, Backend::SCALAR))
+                    let cpu =
+                        if S::is_vectorized(settings) { hardware.cpu } else { Backend::SCALAR };
+                    (cpu.name(), self.time_on_cpu::<S>(&player, *seed, cpu))
                 }
             };
         let digest = xxh3_64(&postcard::to_stdvec(&tally).expect("tallies are plain data"));
@@ -118,20 +116,14 @@ impl Workload {
 
     /// The workload itself gives the digest and warms the card up. The blocks after it are timed.
     fn time_on_gpu<T: Tally>(&self, mut player: GpuPlayer<T>) -> Result<Timed<T>, GpuError> {
-        let mut play_some = |blocks: Range<u64>, tally: &mut T| {
-            let piece = player.play_some(blocks.clone(), 0)?.expect("nothing halts it");
-            tally.merge(&piece.tally);
-            Ok(blocks.start + piece.blocks)
-        };
-        let (mut next, mut workload, mut later) = (0, T::default(), T::default());
-        while next < self.blocks {
-            next = play_some(next..self.blocks, &mut workload)?;
-        }
-        let start = Instant::now();
+        let workload = player.play_all(0..self.blocks)?.expect("nothing halts it");
+        let (start, mut next, mut work) = (Instant::now(), self.blocks, 0);
         while start.elapsed() < TIME_ON_GPU {
-            next = play_some(next..u64::MAX, &mut later)?;
+            let piece = player.play_some(next..u64::MAX, u64::MAX)?.expect("nothing halts it");
+            next += piece.blocks;
+            work += piece.tally.work();
         }
-        Ok((workload, later.work(), start.elapsed()))
+        Ok((workload.tally, work, start.elapsed()))
     }
 }
 

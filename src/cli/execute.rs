@@ -35,6 +35,9 @@ pub(super) fn execute<S: Study<Settings: Settings>>(
     let run = Run::<S>::new(document)?;
     run.warnings.iter().for_each(|warning| console.warn(warning));
     hardware.fit(&run.plan).inspect(|warning| console.warn(warning));
+    if !matches!(command, Command::Run { mode, .. } if mode.dry_run) {
+        hardware.seek_card_for(&run.plan);
+    }
     let target = command.target();
     let path = target.results_folder(&run.name);
     let invocation =

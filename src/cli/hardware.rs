@@ -3,7 +3,7 @@
 use super::arguments::{BackendChoice, Machine};
 use super::overview::plural;
 use crate::config::{Complaint, InputError};
-use crate::engine::{Adapter, Backend, Demand, Gpu, Plan, Shader, Shard, Study};
+use crate::engine::{Adapter, Backend, Demand, Gpu, Plan, Shader, Shard, Study, Variant};
 
 /// Unasked, a card is opened only for this many times the usual work: a second of one core or so.
 const WORTH_A_CARD: u64 = 10;
@@ -51,6 +51,17 @@ impl Hardware {
         }
     }
 
+    /// The same, but only for a plan that has enough work for a card.
+    pub fn seek_card_for<S: Study>(&mut self, plan: &Plan<S>) {
+        let is_worth_it = |variant: &Variant<S>| {
+            variant.limits.work / WORTH_A_CARD >= S::DEFAULT_WORK
+                && Shader::<S>::of(&variant.settings).is_some()
+        };
+        if plan.variants.iter().any(is_worth_it) {
+            self.seek_card();
+        }
+    }
+
     /// Keeps only what the plan has code for. Returns a warning if that is less than was asked.
     pub fn fit<S: Study>(&mut self, plan: &Plan<S>) -> Option<String> {
         if !plan.variants.iter().any(|variant| S::is_vectorized(&variant.settings)) {
@@ -61,9 +72,6 @@ impl Hardware {
             simulated.partition(|variant| Shader::<S>::of(&variant.settings).is_some());
         if on_gpu.is_empty() {
             self.gpu = None;
-        } else if on_gpu.iter().any(|variant| variant.limits.work / WORTH_A_CARD >= S::DEFAULT_WORK)
-        {
-            self.seek_card();
         }
         let warning = match S::SHADER.and_then(|shader| shader.except) {
             Some((which, _)) => {

@@ -58,10 +58,24 @@ impl<'a, T: Tally> GpuPlayer<'a, T> {
         let mut on_gpu = Self::new(gpu, (shader.kernel)(player), seed, halt)?;
         let bytes = |tally: &T| postcard::to_stdvec(tally).expect("tallies are plain data");
         let expected = bytes(&S::play_block(player, &Block::new(seed, 0, Backend::fastest())));
-        match on_gpu.play_some(0..1, 1)? {
+        match on_gpu.play_all(0..1)? {
             Some(trial) if bytes(&trial.tally) != expected => Err(GpuError::DiffersFromCpu),
             _ => Ok(on_gpu),
         }
+    }
+
+    /// `None` if the run was halted.
+    pub fn play_all(&mut self, blocks: Range<u64>) -> Result<Option<Piece<T>>, GpuError> {
+        let mut sums = Piece::default();
+        while let next = blocks.start + sums.blocks
+            && next < blocks.end
+        {
+            let Some(piece) = self.play_some(next..blocks.end, blocks.end)? else {
+                return Ok(None);
+            };
+            sums.merge(&piece);
+        }
+        Ok(Some(sums))
     }
 
     /// The sums over some of the first blocks that are `wanted`, or `None` if the run was halted.

@@ -28,11 +28,7 @@ pub(super) fn play<T: Tally>(
     let mut player = GpuPlayer::new(&GPU, kernel, SEED, &halt)?;
     player.steps = steps;
     player.pace.blocks = (blocks.end - blocks.start).min(most);
-    let mut sums = Piece::default();
-    while blocks.start + sums.blocks < blocks.end {
-        sums.merge(&player.play_some(blocks.start + sums.blocks..blocks.end, 0)?.unwrap());
-    }
-    Ok(sums)
+    Ok(player.play_all(blocks)?.unwrap())
 }
 
 /// Holds all that would be stored of some blocks equal, with so many `steps` in a dispatch.
