@@ -3,6 +3,7 @@
 mod exact;
 mod kernel;
 mod rules;
+mod side_bets;
 mod strategy;
 mod studies;
 #[cfg(test)]

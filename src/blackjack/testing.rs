@@ -7,7 +7,7 @@ use proptest::sample::select;
 
 use super::exact::{OddsCache, Problem, StrategyChoice};
 use super::rules::{
-    Action, Bonus21, Decision, Deck, DoubleOn, HoleCard, Odds, Payoff, Prices, RANKS, Rank,
+    Action, Bonus21, Decision, Deck, DoubleOn, Facts, HoleCard, Odds, Payoff, Prices, RANKS, Rank,
     RankCounts, Recipient, RoundInputs, Rules, Seat, ShoeComposition, Showing, SuitChances, Suits,
     Surrender, Switch,
 };
@@ -78,7 +78,7 @@ pub(crate) fn play_round(
     seats: usize,
     count: Count,
     script: &mut impl Script,
-) -> Payoff {
+) -> (Payoff, Facts) {
     struct ScriptedRound<'a, S>(&'a Game, Count, &'a mut S);
 
     impl<S: Script> RoundInputs for ScriptedRound<'_, S> {
@@ -124,7 +124,7 @@ pub(crate) fn play_cards(game: &Game, seats: usize, count: Count, cards: &str) -
 
     let suits = Suits::ALL[usize::from(cards.contains('♥')) + 2 * usize::from(cards.contains('♠'))];
     let mut cards = Cards(ranks(&cards.replace(['♠', '♥'], "")).into_iter(), suits);
-    let payoff = play_round(game, seats, count, &mut cards);
+    let (payoff, _) = play_round(game, seats, count, &mut cards);
     assert_eq!(cards.0.as_slice(), [], "cards were left over");
     payoff
 }

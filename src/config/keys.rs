@@ -76,8 +76,16 @@ impl<'a> Keys<'a> {
             let error = Diagnostic::new(format!("`{key}` is given twice")).at(key_place);
             return Err(error.note(format!("it is also at {}", earlier.key_place.describe())));
         }
-        if let Some(key) = self.all().find(|&known| known == key) {
-            found.push(KeyValue { key, key_place: key_place.clone(), value: value.clone() });
+        let own = match &value.kind {
+            // A switch may have a section of its own, whose bare heading turns it on.
+            Kind::Table(entries) if self.in_section(&key).next().is_some() => {
+                entries.is_empty().then_some(Kind::Bool(true))
+            }
+            other => Some(other.clone()),
+        };
+        if let Some((key, kind)) = self.all().find(|&known| known == key).zip(own) {
+            let value = Value { kind, place: value.place.clone() };
+            found.push(KeyValue { key, key_place: key_place.clone(), value });
             return Ok(());
         }
         let Some(example) = self.in_section(&key).next() else {
@@ -133,7 +141,7 @@ impl<'a> Keys<'a> {
 
     /// Lists the keys of a section or, if the study has no such section, of the config.
     fn listing(&self, section: &str) -> String {
-        match once_each(self.in_section(section)) {
+        match once_each(self.in_section(section).filter_map(|key| key.split('.').next())) {
             keys if keys.is_empty() => format!("a config has {}", self.top_level().join(", ")),
             keys => format!("[{section}] has {}", keys.join(", ")),
         }

@@ -51,6 +51,24 @@ fn closed_table(properties: Map<String, Json>) -> Json {
     json!({ "type": "object", "properties": properties, "additionalProperties": false })
 }
 
+/// Lists every key, both in its section and as one quoted key with a dot.
+fn nested(keys: &[(&str, Json)]) -> Map<String, Json> {
+    let mut properties: Map<_, _> =
+        keys.iter().map(|(key, it)| ((*key).into(), it.clone())).collect();
+    let mut sections = Vec::new();
+    keys.iter().filter_map(|it| it.0.split_once('.')).for_each(|it| add_new(&mut sections, it.0));
+    for section in sections {
+        let own = keys.iter().filter_map(|(key, schema)| {
+            Some((key.strip_prefix(section)?.strip_prefix('.')?, schema.clone()))
+        });
+        let table = closed_table(nested(&own.collect::<Vec<_>>()));
+        // A section's own name may be a switch too.
+        let either = properties.get(section).map(|switch| json!({ "anyOf": [switch, table] }));
+        properties.insert(section.to_owned(), either.unwrap_or(table));
+    }
+    properties
+}
+
 impl Schema {
     pub fn add(&mut self, (game, study): (&'static str, &'static str), read: &dyn Fn(&mut Reader)) {
         add_new(&mut self.games, game);
@@ -77,18 +95,9 @@ impl Schema {
         }
     }
 
-    /// Lists every key, both in its section and as one quoted key with a dot.
     fn properties(&self, of_setting: impl Fn(Json) -> Json) -> Map<String, Json> {
-        let mut properties = Map::new();
-        for KeySchema { key, .. } in &self.settings {
-            let schema = of_setting(json!({ "$ref": format!("#/definitions/{key}") }));
-            if let Some((section, name)) = key.split_once('.') {
-                let section = properties.entry(section).or_insert_with(|| closed_table(Map::new()));
-                section["properties"][name] = schema.clone();
-            }
-            properties.insert((*key).to_owned(), schema);
-        }
-        properties
+        let schema = |key| of_setting(json!({ "$ref": format!("#/definitions/{key}") }));
+        nested(&self.settings.iter().map(|it| (it.key, schema(it.key))).collect::<Vec<_>>())
     }
 
     pub fn to_json(&self) -> Json {

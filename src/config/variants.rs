@@ -200,6 +200,8 @@ fn resolved_config(base: Vec<(&str, Cell)>, labels: &Labels, layers: &Layers) ->
     let mut config = Map::new();
     for (key, cell) in base {
         match key.split_once('.') {
+            // The many keys of subsections are listed only where they are in use.
+            Some((_, rest)) if rest.contains('.') && cell == Cell::Empty => {}
             Some((section, key)) => {
                 config.entry(section).or_insert(json!({}))[key] = cell.to_json()
             }

@@ -38,7 +38,7 @@ impl<S: Simulation> Experiment<S> {
     }
 
     fn analysis_under(key: Key, ledger: &Ledger) -> Option<S::Analysis> {
-        ledger.value(key, |bytes| decode(S::LAYOUT, bytes, S::upgrade_analysis))
+        ledger.value(key, |bytes| decode(S::ANALYSIS_LAYOUT, bytes, S::upgrade_analysis))
     }
 
     pub(super) fn analysis(&self, variant: usize, ledger: &Ledger) -> Option<S::Analysis> {
@@ -46,7 +46,10 @@ impl<S: Simulation> Experiment<S> {
     }
 
     pub(super) fn record_analysis(&self, variant: usize, ledger: &Ledger, analysis: &S::Analysis) {
-        ledger.record_value(self.plan.variants[variant].analysis.key, encode(S::LAYOUT, analysis));
+        ledger.record_value(
+            self.plan.variants[variant].analysis.key,
+            encode(S::ANALYSIS_LAYOUT, analysis),
+        );
     }
 
     pub(super) fn blocks_key(&self, variant: usize, analysis: &S::Analysis) -> Key {
@@ -78,7 +81,7 @@ impl<S: Simulation> Experiment<S> {
     /// Finds the longest stored run that starts `wanted` and stays within it.
     pub(super) fn find(ledger: &Ledger, key: Key, wanted: Range<u64>) -> Lookup<SumsOf<S>> {
         ledger.find(key, wanted, |blocks, bytes| {
-            decode(S::LAYOUT, bytes, S::upgrade_sums).filter(|sums| sums.blocks == blocks)
+            decode(S::SUMS_LAYOUT, bytes, S::upgrade_sums).filter(|sums| sums.blocks == blocks)
         })
     }
 

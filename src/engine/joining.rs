@@ -34,8 +34,8 @@ impl<S: Simulation> Experiment<S> {
             });
         }
         let played = joined.iter().filter(|(_, sums)| sums.blocks > 0);
-        let runs =
-            played.map(|(&(start, _), sums)| (start..start + sums.blocks, encode(S::LAYOUT, sums)));
+        let runs = played
+            .map(|(&(start, _), sums)| (start..start + sums.blocks, encode(S::SUMS_LAYOUT, sums)));
         ledger.replace_first_runs(key, runs.collect());
     }
 }

@@ -61,7 +61,7 @@ pub(crate) use simulation::{
     EstimateName, Evaluation, FigureOfSums, NamedEstimate, Sequential, Shader, Simulation,
 };
 pub(crate) use store::{Store, StoreError};
-pub(crate) use stored::{FIRST_LAYOUT, frozen};
+pub(crate) use stored::{from_bytes, frozen};
 pub use stream::Generator;
 pub(crate) use tally::BlockSums;
 pub use tally::Tally;

@@ -42,8 +42,9 @@ pub(crate) trait Simulation: Sized + Send + Sync + 'static {
     const ID: StudyId;
     /// This much work is done if the config sets no limit.
     const DEFAULT_WORK: u64 = 10_000_000;
-    /// This is the version of the stored form of the analysis and the tally.
-    const LAYOUT: u8 = FIRST_LAYOUT;
+    /// These are the versions of the stored forms of the analysis and the tally.
+    const ANALYSIS_LAYOUT: u8 = FIRST_LAYOUT;
+    const SUMS_LAYOUT: u8 = FIRST_LAYOUT;
     /// Gives the headline from a tally's headline sums. With it, variants have paired differences.
     const HEADLINE_OF_SUMS: Option<FigureOfSums<Self>> = None;
     /// A warning calls the follow-up this.
@@ -166,12 +167,12 @@ pub(crate) trait Simulation: Sized + Send + Sync + 'static {
         Ok(None)
     }
 
-    /// Reads an analysis that was stored in an older [`Self::LAYOUT`].
+    /// Reads an analysis that was stored in an older [`Self::ANALYSIS_LAYOUT`].
     fn upgrade_analysis(_layout: u8, _bytes: &[u8]) -> Option<Self::Analysis> {
         None
     }
 
-    /// Reads sums that were stored in an older [`Self::LAYOUT`].
+    /// Reads sums that were stored in an older [`Self::SUMS_LAYOUT`].
     fn upgrade_sums(_layout: u8, _bytes: &[u8]) -> Option<SumsOf<Self>> {
         None
     }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// The first release wrote this layout, whose bytes carry no version.
-pub(crate) const FIRST_LAYOUT: u8 = 1;
+pub(super) const FIRST_LAYOUT: u8 = 1;
 /// The bytes of a later layout start with this and then its number. As a count it is too long, and
 /// as a float it is not a number, so no value of the first layout starts so.
 const LATER_LAYOUT: [u8; 10] = [0xff; 10];
@@ -14,7 +14,7 @@ pub(super) fn to_bytes(value: &impl Serialize) -> Vec<u8> {
 }
 
 /// Reads a value that takes up all of `bytes`.
-pub(super) fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+pub(crate) fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
     rest.is_empty().then_some(value)
 }

@@ -90,7 +90,7 @@ where
         let all = if keys.names_a_figure() {
             variants[baseline].settings.all_figures()
         } else {
-            S::FIGURES.to_vec()
+            S::figures().to_vec()
         };
         let figures = Figures::new(&study, all, &keys)?;
         let headline = figures.headline.name;

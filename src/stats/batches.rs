@@ -3,6 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Estimate;
+
 /// Block `b` goes to batch `b mod BATCHES`.
 pub(crate) const BATCHES: usize = 32;
 
@@ -35,6 +37,25 @@ impl Batches {
 
     pub(crate) fn totals(&self) -> Vec<i64> {
         self.0.iter().map(|parts| parts.iter().sum()).collect()
+    }
+
+    /// Returns the batches of some other sums, each of which adds up some of these.
+    pub(crate) fn map(&self, pick: impl Fn(&[i64]) -> Vec<i64>) -> Self {
+        let mut picked = Self::default();
+        (0..).zip(self.each()).for_each(|(batch, sums)| picked.add_block(batch, &pick(&sums)));
+        picked
+    }
+
+    /// Returns the sums with each batch left out in turn.
+    pub(crate) fn left_out(&self) -> Vec<Vec<i64>> {
+        let totals = self.totals();
+        let rest = |own: Vec<i64>| totals.iter().zip(own).map(|(all, own)| all - own).collect();
+        self.each().map(rest).collect()
+    }
+
+    /// Estimates a smooth function of the sums.
+    pub(crate) fn estimate(&self, figure: impl Fn(&[i64]) -> f64) -> Option<Estimate> {
+        Estimate::jackknifed(figure(&self.totals()), self.jackknife(&figure).0.into_iter())
     }
 
     /// Works out a figure with each batch left out in turn.

@@ -70,6 +70,10 @@ impl Estimate {
         (trials > 0).then_some(Self { value, standard_error, units: trials, is_share: true })
     }
 
+    pub(crate) fn negated(self) -> Self {
+        Self::new(-self.value, self.standard_error, self.units)
+    }
+
     /// Widens the error to allow for rare events that a run may have missed, each of which would
     /// move the value by `step`.
     pub(crate) fn padded(self, step: f64) -> Self {

@@ -57,6 +57,14 @@ impl UnitSums {
         }
     }
 
+    /// Appends sums from the place `first` on. They have no products, so their errors must come from
+    /// batches.
+    pub(crate) fn with_plain_sums(mut self, first: usize, sums: Vec<i64>) -> Self {
+        self.sums.resize(first, 0);
+        self.sums.extend(sums);
+        self
+    }
+
     /// Adds the units of `other`.
     pub fn merge(&mut self, other: &Self) {
         fn add<T: Copy + Default + std::ops::AddAssign>(sums: &mut Vec<T>, more: &[T]) {

@@ -200,9 +200,15 @@ impl<S: Study> Simulation for Custom<S> {
 impl<S: Study> Tabulate for Custom<S> {
     const WORK_KEY: &str = S::WORK_KEY;
     const HEADLINE: &str = S::HEADLINE;
-    const FIGURES: &[FigureInfo] = &[];
-    const SHOWN: &[Shown] = S::SHOWN;
     const FILES: &[&str] = S::FILES;
+
+    fn figures() -> &'static [FigureInfo] {
+        &[]
+    }
+
+    fn shown() -> &'static [Shown] {
+        S::SHOWN
+    }
 
     fn all_figures(&self) -> Vec<FigureInfo> {
         let (analysis, tally) = (&S::analyse(&self.0), &S::Tally::default());

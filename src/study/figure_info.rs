@@ -59,20 +59,26 @@ pub struct Shown {
     pub(crate) column: &'static str,
     pub(crate) heading: &'static str,
     pub(crate) unit: Unit,
+    /// Such a column is left out where all variants have the same.
+    pub(crate) only_if_it_varies: bool,
 }
 
 impl Shown {
     pub(crate) const fn of(figure: FigureInfo, heading: &'static str) -> Self {
-        Self { column: figure.name, heading, unit: figure.unit }
+        Self { column: figure.name, heading, unit: figure.unit, only_if_it_varies: false }
+    }
+
+    pub(crate) fn if_it_varies(figure: FigureInfo, heading: &'static str) -> Self {
+        Self { only_if_it_varies: true, ..Self::of(figure, heading) }
     }
 
     /// Shows a number, with at least this many decimals.
     pub const fn number(column: &'static str, heading: &'static str, decimals: usize) -> Self {
-        Self { column, heading, unit: Unit::number(decimals) }
+        Self { column, heading, unit: Unit::number(decimals), only_if_it_varies: false }
     }
 
     /// Shows a fraction in per cent, with at least this many decimals.
     pub const fn percent(column: &'static str, heading: &'static str, decimals: usize) -> Self {
-        Self { column, heading, unit: Unit::percent(decimals) }
+        Self { column, heading, unit: Unit::percent(decimals), only_if_it_varies: false }
     }
 }

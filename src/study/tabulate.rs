@@ -13,17 +13,19 @@ pub(crate) trait Tabulate: Simulation {
     const WORK_KEY: &str = "simulation.rounds";
     /// This names the figure that [`Simulation::headline`] gives.
     const HEADLINE: &str;
-    /// These are all the numbers of the summary, but for the amount of work and [`DIFF`].
-    const FIGURES: &[FigureInfo];
-    /// The terminal and the report's table show these figures of the summary.
-    const SHOWN: &[Shown];
     /// These are all the files that [`Self::tables`] and [`Self::documents`] may lead to.
     const FILES: &[&str];
+
+    /// Lists all the numbers of the summary, but for the amount of work and [`DIFF`].
+    fn figures() -> &'static [FigureInfo];
+
+    /// Lists the figures of the summary that the terminal and the report's table show.
+    fn shown() -> &'static [Shown];
 
     /// Lists the figures for a config that names one. A study that cannot list them in advance
     /// finds them from one variant.
     fn all_figures(&self) -> Vec<FigureInfo> {
-        Self::FIGURES.to_vec()
+        Self::figures().to_vec()
     }
 
     /// Returns the summary's figures that come before the amount of work and the headline.

@@ -3,6 +3,7 @@
 mod figure;
 mod measured;
 mod plot;
+mod sheet;
 mod text;
 
 use std::fmt;
@@ -14,6 +15,7 @@ pub(crate) use measured::{Measured, Unit};
 pub(crate) use plot::{
     Axis, Drawing, Grid, Patch, Plot, RankingEntry, Series, Stroke, Tile, Tone, XyPlot,
 };
+pub(crate) use sheet::{SheetEntry, SheetPart};
 pub(crate) use text::{TextTable, count, plural};
 
 /// A cell is one value in a table of results.

@@ -1,5 +1,6 @@
 //! These types say what a study wants drawn in the report. They know no game and no markup.
 
+use super::SheetPart;
 use super::measured::{Measured, Unit};
 
 /// A plot is one chart, with the words that explain it.
@@ -24,7 +25,7 @@ impl Plot {
         match &self.drawing {
             Drawing::Ranking(_, entries) => entries.iter().all(|entry| entry.value.is_err()),
             Drawing::XyPlot(plot) => plot.series.iter().all(|series| series.points.is_empty()),
-            Drawing::Grids(..) | Drawing::Board(..) => false,
+            Drawing::Grids(..) | Drawing::Board(..) | Drawing::Sheet(..) => false,
         }
     }
 }
@@ -37,6 +38,8 @@ pub(crate) enum Drawing {
     Grids(Vec<Grid>, Vec<(Tone, String)>),
     /// Squares are drawn as a heat map, round the edge of a board.
     Board(Unit, Vec<Tile>),
+    /// Small tables are laid out on one page. A workbook gives it this name.
+    Sheet(&'static str, Vec<SheetPart>),
 }
 
 pub(crate) struct RankingEntry {

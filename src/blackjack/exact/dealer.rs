@@ -1,7 +1,7 @@
 //! This module lists the ways in which the dealer can finish, and what each does to a hand.
 
 use crate::blackjack::rules::{
-    Bet, DealerResult, Hand, HandEnding, HandGraph, RANKS, Rules, ShoeComposition, Showing,
+    Bet, DealerResult, Facts, Hand, HandEnding, HandGraph, RANKS, Rules, ShoeComposition, Showing,
 };
 
 /// This is the lowest total to tell apart, since all under 17 fare alike.
@@ -43,7 +43,10 @@ impl Dealer {
         let shortfalls = [(bet, bet), (2 * bet, 0)].map(|(to_win, at_risk)| {
             let shortfall = |total: u8, result: DealerResult| {
                 let parts = |ending| {
-                    rules.payoff(Bet { ending, to_win, at_risk, original: true }, result).parts()
+                    let facts = Facts::default();
+                    rules
+                        .payoff(Bet { ending, to_win, at_risk, original: true, facts }, result)
+                        .parts()
                 };
                 FULL_GAIN
                     - f64::from(parts(HandEnding::Stood(total)) - parts(HandEnding::Bust))

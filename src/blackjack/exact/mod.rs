@@ -20,6 +20,7 @@ mod analysis;
 mod dealer;
 mod dealer_sum;
 mod derive;
+mod distribution;
 mod footing;
 mod odds;
 mod scores;
@@ -45,6 +46,7 @@ use switch::HandValues;
 
 pub(crate) use analysis::{Analysis, FirstHand, UpCardAnalysis};
 pub(crate) use dealer::DealerOdds;
+pub(crate) use distribution::Distribution;
 
 /// This is part of the key of a stored analysis. Raise it when any figure changes, even in its last
 /// digit, so that a resumed run solves again and writes the same bytes as a fresh one.

@@ -193,7 +193,8 @@ impl ActionEvaluator {
             }
             if let [Some(one), Some(other)] = payoffs {
                 let luck = |side: usize| f64::from(rounds[side].luck) * self.bets_per_luck;
-                return [one.bets(self.prices) - luck(0), other.bets(self.prices) - luck(1)];
+                let [one, other] = [one, other].map(|it| it.payoff.payoff().bets(self.prices));
+                return [one - luck(0), other - luck(1)];
             }
             let card = shoe.draw();
             let (_, surprise) = variate.surprise(card, &shoe);

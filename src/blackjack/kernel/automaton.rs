@@ -9,30 +9,36 @@ use std::hint::select_unpredictable;
 
 use rustc_hash::FxHashMap;
 
-use crate::blackjack::rules::{Payoff, PayoffCode, RANKS, Rank};
-use crate::blackjack::strategy::Count;
+use crate::blackjack::rules::{Facts, Payoff, PayoffCode, RANKS, Rank};
+use crate::blackjack::strategy::Condition;
 
 /// A transition holds the next state, shifted by this, and an event byte.
 pub(super) const EVENT_BITS: u32 = 8;
 
 /// An event byte is made of these values and bits. Zero means that nothing happened.
 pub(super) mod event {
-    use crate::blackjack::rules::Payoff::{self, Natural, Parts};
-
     pub const FORK: u8 = 1;
     /// The next card is the dealer's, and bears on the earlier hands of a split too.
     pub const DEALER_AFTER_SPLIT: u8 = 2;
+    /// The next card is the dealer's. Only a game with a side bet on his hand has this bit.
+    pub const DEALERS_CARD: u8 = 4;
 
     pub const ENDS_ROUND: u8 = 0x40;
     pub const SPLIT: u8 = 0x80;
-    /// These bits number a settlement with `SPLIT`, and are a payoff code with `ENDS_ROUND` alone.
+    /// These bits number a settlement with `SPLIT`, and an ending with `ENDS_ROUND` alone.
     pub const INDEX: u8 = 0x3f;
     /// With all these bits, no number was left for the settlement, and the transition names it.
     pub const RARE: u8 = SPLIT | INDEX;
 
-    /// Without insurance, `ENDS_ROUND` alone has only these payoffs, which are counted in vectors.
-    pub const USUAL_PAYOFFS: [Payoff; 7] =
-        [Parts(-4), Parts(-2), Parts(-1), Parts(0), Parts(2), Parts(4), Natural];
+    #[inline(always)]
+    pub fn is_dealers_card_next(event: u8) -> bool {
+        event & !DEALER_AFTER_SPLIT == DEALERS_CARD
+    }
+
+    #[inline(always)]
+    pub fn is_dealer_after_split(event: u8) -> bool {
+        event & !DEALERS_CARD == DEALER_AFTER_SPLIT
+    }
 }
 
 /// A state is the offset of its ten transitions in the table.
@@ -54,38 +60,14 @@ impl CardTransition {
     pub fn event(self) -> u8 {
         self.0 as u8
     }
-
-    /// Returns the payoff of a round that ends here with no settlement.
-    #[inline(always)]
-    pub fn usual_payoff(self) -> Option<Payoff> {
-        let event = self.event();
-        (event & event::ENDS_ROUND != 0).then(|| PayoffCode((event & event::INDEX).into()).payoff())
-    }
 }
 
-/// A fork's second branch is taken where its condition holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Condition {
-    /// The count reaches the index. `hole_card` is the index of the rank that has been dealt but not
-    /// seen, or `RANKS` if none has.
-    Count { index: Count, hole_card: u8 },
-    /// The draw for this look at suits is at least `from`.
-    Suits { from: u64, look: u8 },
-}
-
-impl Condition {
-    /// `count` is given the hole card, and `suit_draw` the look.
-    #[inline(always)]
-    pub fn holds(
-        self,
-        count: impl FnOnce(usize) -> Count,
-        suit_draw: impl FnOnce(u8) -> u32,
-    ) -> bool {
-        match self {
-            Self::Count { index, hole_card } => count(hole_card.into()) >= index,
-            Self::Suits { from, look } => u64::from(suit_draw(look)) >= from,
-        }
-    }
+/// An ending is all that is kept of how a round went for the player.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(4))]
+pub(super) struct Ending {
+    pub payoff: PayoffCode,
+    pub facts: Facts,
 }
 
 /// A fork is a choice that depends on the count, or on suits. A branch may be another fork.
@@ -102,36 +84,48 @@ pub(super) struct Settlement {
     pub parts: [i16; 8],
     /// This is the dealer's result, if the round ends here.
     pub dealer: Option<u8>,
+    pub facts: Facts,
 }
 
-/// The finished hands of a split have won this many parts of a bet against each dealer result.
+/// These are the finished hands of a split.
 #[derive(Clone, Copy, Default)]
 #[repr(align(16))]
-pub(super) struct SplitWinnings(pub [i16; 8]);
+pub(super) struct SplitWinnings {
+    /// They have won this many parts of a bet against each dealer result.
+    pub parts: [i16; 8],
+    facts: Facts,
+}
 
 impl SplitWinnings {
-    /// Adds a hand. Returns the parts that the round has won and whether it is over, with no branch.
+    /// Adds a hand. Returns how the round has gone and whether it is over, with no branch.
     #[inline(always)]
-    pub fn add(&mut self, &Settlement { ref parts, dealer }: &Settlement) -> (i16, bool) {
+    pub fn add(&mut self, &Settlement { ref parts, dealer, facts }: &Settlement) -> (Ending, bool) {
         let result = usize::from(dealer.unwrap_or(0)) % parts.len();
-        let won = self.0[result].wrapping_add(parts[result]);
-        let kept = select_unpredictable(dealer.is_some(), 0, -1);
-        self.0 = std::array::from_fn(|result| self.0[result].wrapping_add(parts[result]) & kept);
-        (won, dealer.is_some())
+        let won = self.parts[result].wrapping_add(parts[result]);
+        let (kept, facts) = (select_unpredictable(dealer.is_some(), 0, -1), self.facts.and(facts));
+        self.parts = std::array::from_fn(|it| self.parts[it].wrapping_add(parts[it]) & kept);
+        self.facts = select_unpredictable(dealer.is_some(), Facts::default(), facts);
+        (Ending { payoff: PayoffCode::new(Payoff::Parts(won)), facts }, dealer.is_some())
     }
 
-    /// Adds a hand, and returns the round's payoff if that was the last.
+    /// Adds a hand, and returns the round's ending if that was the last.
     #[inline(always)]
-    pub fn settle(&mut self, settlement: &Settlement) -> Option<Payoff> {
-        let (parts, is_over) = self.add(settlement);
-        is_over.then_some(Payoff::Parts(parts))
+    pub fn settle(&mut self, settlement: &Settlement) -> Option<Ending> {
+        let (ending, is_over) = self.add(settlement);
+        is_over.then_some(ending)
     }
 }
+
+/// An event has room to number this many endings.
+const MAX_ENDINGS: usize = event::INDEX as usize + 1;
 
 /// But for the start, a state comes later in the table than any that it leads to.
 pub(super) struct Automaton {
     transitions: Vec<u32>,
     forks: Vec<Fork>,
+    /// Only the first `ending_count` of these are in use.
+    endings: [Ending; MAX_ENDINGS],
+    ending_count: usize,
     /// The settlements are indexed by event byte.
     settlements: Box<[Settlement; 256]>,
     events: FxHashMap<Settlement, u8>,
@@ -151,6 +145,8 @@ impl Automaton {
         Self {
             transitions: vec![0; RANKS],
             forks,
+            endings: [Ending::default(); _],
+            ending_count: 0,
             settlements,
             events,
             rare_settlements,
@@ -172,6 +168,35 @@ impl Automaton {
         self.looks_at_suits |= matches!(fork.condition, Condition::Suits { .. });
         self.forks.push(fork);
         CardTransition::new(self.forks.len() - 1, event::FORK)
+    }
+
+    /// Returns a transition that ends a round with no settlement, if a number is left for it.
+    pub fn ending_with(&mut self, ending: Ending) -> Option<CardTransition> {
+        // No settlement can hold a natural, so the last numbers are kept for those.
+        let kept = if ending.payoff.payoff().is_natural() { 0 } else { PayoffCode::NATURALS };
+        let known = self.endings[..self.ending_count].iter().position(|&it| it == ending);
+        let index =
+            known.or((self.ending_count + kept < MAX_ENDINGS).then_some(self.ending_count))?;
+        (self.endings[index], self.ending_count) = (ending, self.ending_count.max(index + 1));
+        Some(CardTransition::new(Self::START, event::ENDS_ROUND | index as u8))
+    }
+
+    /// Yields the event of each ending that needs no settlement.
+    #[inline(always)]
+    pub fn endings(&self) -> impl Iterator<Item = (u8, Ending)> {
+        (event::ENDS_ROUND..).zip(self.endings[..self.ending_count].iter().copied())
+    }
+
+    /// The event must end a round, and have no settlement.
+    #[inline(always)]
+    pub fn ending(&self, event: u8) -> Ending {
+        self.endings[usize::from(event & event::INDEX)]
+    }
+
+    /// Returns the ending of a transition that has no settlement, if it ends the round.
+    #[inline(always)]
+    pub fn ending_of(&self, transition: CardTransition) -> Option<Ending> {
+        (transition.event() & event::ENDS_ROUND != 0).then(|| self.ending(transition.event()))
     }
 
     /// Returns a transition that makes a settlement on its way to a state.

@@ -144,7 +144,7 @@ fn add_tags(cpu: Avx2, tags: &[i8; WIDTH], cards: &Row<u8>, running_counts: &mut
 #[target_feature(enable = "avx2")]
 fn split_card_values(cpu: Avx2, by_result: &[RankRow; 8], winnings: SplitWinnings) -> RankRow {
     let (mut sum, mut card_values) = (_mm256_setzero_si256(), RankRow::default());
-    for (row, parts) in by_result.iter().zip(winnings.0) {
+    for (row, parts) in by_result.iter().zip(winnings.parts) {
         let product = _mm256_mullo_epi16(cpu.load(&row.0, 0), _mm256_set1_epi16(parts));
         sum = _mm256_add_epi16(sum, product);
     }

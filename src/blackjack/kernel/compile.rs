@@ -6,15 +6,20 @@
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
-use super::automaton::{Automaton, CardTransition, Condition, Fork, Settlement, event};
-use super::steps::{Step, Steps};
+use super::automaton::{Automaton, CardTransition, Ending, Fork, Settlement, event};
 use crate::blackjack::rules::{
     Action, DealerResult, Decision, FirstCards, Hand, Payoff, PayoffCode, RANKS, Rank, Showing,
 };
-use crate::blackjack::strategy::{Game, IndexQuestion};
+use crate::blackjack::strategy::{Condition, Game, IndexQuestion, Step, StepFork, Steps};
 
 /// A game with more positions would take seconds to compile, and its table would miss every cache.
 const MAX_POSITIONS: usize = 1_500_000;
+
+/// Rounds with these payoffs are common enough to be counted in vectors.
+const USUAL_PAYOFFS: [Payoff; 7] = {
+    use Payoff::{Natural, Parts};
+    [Parts(-4), Parts(-2), Parts(-1), Parts(0), Parts(2), Parts(4), Natural]
+};
 
 /// At each of these points after the deal, a round waits for a card. Numbers are those of [`Steps`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -96,16 +101,19 @@ impl<'a> Compiler<'a> {
             _ => {
                 let transitions =
                     Rank::ALL.map(|card| self.deal(cards.iter().copied().chain([card]).collect()));
-                return CardTransition::new(self.state_with(transitions), 0);
+                let is_up_card = cards.len() == rules.first_hands();
+                let event = if is_up_card { self.before_dealers_card() } else { 0 };
+                return CardTransition::new(self.state_with(transitions), event);
             }
         };
-        let uninsured = self.start(cards, up, TableState::default());
+        let table = TableState { any_hand_live: self.game.dealer_finishes, ..Default::default() };
+        let uninsured = self.start(cards, up, table);
         let Some(play) =
             indices.answer(IndexQuestion::Insurance).filter(|_| rules.offers_insurance(up))
         else {
             return uninsured;
         };
-        let insured = self.start(cards, up, TableState { insured: true, ..TableState::default() });
+        let insured = self.start(cards, up, TableState { insured: true, ..table });
         self.fork(
             Condition::Count { index: play.index, hole_card: RANKS as u8 },
             [uninsured, insured],
@@ -131,7 +139,11 @@ impl<'a> Compiler<'a> {
             let step = self.steps.first(cards, showing, false);
             return self.follow(step, showing, table);
         };
-        CardTransition::new(self.state_with(transitions), 0)
+        CardTransition::new(self.state_with(transitions), self.before_dealers_card())
+    }
+
+    fn before_dealers_card(&self) -> u8 {
+        if self.game.dealer_finishes { event::DEALERS_CARD } else { 0 }
     }
 
     /// Returns where a step of the player's turn leads at this table.
@@ -139,7 +151,7 @@ impl<'a> Compiler<'a> {
         let (turn, finished) = match step {
             Step::Played { turn, finished } => (turn, finished),
             Step::Fork(number) => {
-                let (mut condition, branches) = self.steps.forks[number as usize];
+                let StepFork { mut condition, branches, .. } = self.steps.forks[number as usize];
                 if let (Condition::Count { hole_card, .. }, Some(card)) =
                     (&mut condition, table.hole_card)
                 {
@@ -164,6 +176,7 @@ impl<'a> Compiler<'a> {
         let settlement = Settlement {
             parts: bets.payoffs[usize::from(insured)].map(Payoff::parts),
             dealer: None,
+            facts: bets.facts,
         };
         let table =
             TableState { insured: table.insured && !insured, has_waiting_bets: true, ..table };
@@ -179,22 +192,25 @@ impl<'a> Compiler<'a> {
                 finished,
                 table,
             });
-            return CardTransition::new(
-                state,
-                if has_waiting_bets { event::DEALER_AFTER_SPLIT } else { 0 },
-            );
+            let after_split = if has_waiting_bets { event::DEALER_AFTER_SPLIT } else { 0 };
+            return CardTransition::new(state, after_split | self.before_dealers_card());
         }
         let result = DealerResult::of(dealer).index();
-        let payoff = self.steps.finished[finished as usize].payoffs[usize::from(insured)][result];
-        let code = PayoffCode::new(payoff);
+        let bets = &self.steps.finished[finished as usize];
+        let (payoff, facts) = (bets.payoffs[usize::from(insured)][result], bets.facts);
+        let ending = Ending { payoff: PayoffCode::new(payoff), facts };
         // Only a counter insures, and his rounds are recorded one by one.
-        let is_usual = event::USUAL_PAYOFFS.contains(&payoff)
-            || insured && usize::from(code.0) < PayoffCode::UNSPLIT;
-        if is_usual && !has_waiting_bets {
-            return CardTransition::new(Automaton::START, event::ENDS_ROUND | code.0 as u8);
+        let is_usual = USUAL_PAYOFFS.contains(&payoff)
+            || insured && usize::from(ending.payoff.0) < PayoffCode::UNSPLIT;
+        if is_usual
+            && !has_waiting_bets
+            && let Some(transition) = self.automaton.ending_with(ending)
+        {
+            return transition;
         }
         let dealer = Some(if has_waiting_bets { result as u8 } else { 0 });
-        self.automaton.settling(Settlement { parts: [payoff.parts(); 8], dealer }, Automaton::START)
+        let settlement = Settlement { parts: [payoff.parts(); 8], dealer, facts };
+        self.automaton.settling(settlement, Automaton::START)
     }
 
     fn fork(&mut self, condition: Condition, branches: [CardTransition; 2]) -> CardTransition {

@@ -142,7 +142,7 @@ impl ControlVariate {
         let branches = automaton.forks().iter().flat_map(|fork| fork.branches);
         let transitions =
             automaton.transitions().iter().copied().map(CardTransition).chain(branches);
-        for transition in transitions.filter(|each| each.event() == event::DEALER_AFTER_SPLIT) {
+        for transition in transitions.filter(|each| event::is_dealer_after_split(each.event())) {
             let state = transition.state();
             dealer_card_values.entry(state).or_insert_with(|| {
                 let before = values.of(state).dealer;
@@ -214,7 +214,7 @@ impl ControlVariate {
 /// Returns what each card of the dealer's is worth to the earlier hands of a split.
 pub(super) fn split_card_values(by_result: &[RankRow; 8], winnings: SplitWinnings) -> RankRow {
     RankRow::new(|rank| {
-        let rows = by_result.iter().zip(winnings.0);
+        let rows = by_result.iter().zip(winnings.parts);
         rows.map(|(row, parts)| row.0[rank].wrapping_mul(parts)).fold(0, i16::wrapping_add)
     })
 }

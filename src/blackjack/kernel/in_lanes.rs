@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use super::automaton::event;
 use super::dealer::{DealerLanes, Shoes};
 use super::probing::ShoesToProbe;
 use super::recent::{RECENT_STEPS, RecentSteps};
 use super::recorder::{Recorder, each_lane};
 use super::settle::Settler;
+use super::side_bets::{SideBetCounts, SideBetLanes, mask};
 use super::tally::PayoffCounts;
 use super::walk::{WalkTables, walk_singly};
 use super::{Round, Simulator};
@@ -22,15 +24,17 @@ pub(super) struct Buffers {
     draws: [Row<u16>; RECENT_STEPS],
     /// These have a row for each step of a chunk, if the game is walked a card at a time.
     rare_settlements: Vec<Row<u32>>,
+    pub side_bets: Option<SideBetCounts>,
 }
 
 impl Buffers {
     #[inline(always)]
-    pub fn new(burn_cards: u32) -> Self {
+    pub fn new(simulator: &Simulator) -> Self {
         Self {
-            recent: RecentSteps::new(burn_cards),
+            recent: RecentSteps::new(simulator.dealing.burn_cards),
             draws: [Row::splat(0); _],
             rare_settlements: Vec::new(),
+            side_bets: SideBetCounts::new(simulator),
         }
     }
 }
@@ -41,7 +45,7 @@ impl Simulator {
         lanes: impl DealerLanes,
         block: &Block,
         first: u32,
-        Buffers { recent, draws, .. }: &mut Buffers,
+        Buffers { recent, draws, side_bets, .. }: &mut Buffers,
         record: &mut impl FnMut(usize, Round),
     ) {
         lanes.vectorize(
@@ -49,6 +53,7 @@ impl Simulator {
             || {
                 let mut shoes = Shoes::new(lanes, &self.dealing.composition, block, first);
                 let mut recorder = Recorder::new(lanes.recording(), self);
+                let mut side_lanes = SideBetLanes::new(self);
                 if self.automaton.looks_at_suits {
                     recorder.suit_draws = shoes.suit_draws();
                 }
@@ -57,16 +62,25 @@ impl Simulator {
                     shoes.deal(draws, cards);
                     for (cards, events) in cards.iter().zip(events) {
                         if self.is_burnt(&chunk) {
-                            recorder.burn(cards)
-                        } else {
-                            recorder.play(cards, record)
+                            recorder.burn(cards);
+                            continue;
                         }
-                        if recorder.playing == 0 {
+                        let before =
+                            side_bets.is_some().then_some((recorder.playing, recorder.counts));
+                        recorder.play(cards, record);
+                        if let Some((side_bets, (playing, counts))) = side_bets.as_mut().zip(before)
+                        {
+                            let (step, at_start) =
+                                ((&*cards, &recorder.events), (playing, Some(&counts)));
+                            side_lanes.watch(lanes.recording(), step, at_start, side_bets);
+                        }
+                        if recorder.playing | side_lanes.short == 0 {
                             return;
                         }
                         *events = recorder.events;
                     }
                 }
+                self.finish_side_bets(block, first, recorder.playing | side_lanes.short, side_bets);
                 for lane in each_lane(recorder.playing) {
                     let known = Some(recorder.open_round(lane));
                     let chance = (shoes.generator(lane), recorder.suit_draws[lane]);
@@ -82,7 +96,7 @@ impl Simulator {
         lanes: impl DealerLanes,
         block: &Block,
         first: u32,
-        Buffers { recent, draws, rare_settlements }: &mut Buffers,
+        Buffers { recent, draws, rare_settlements, side_bets }: &mut Buffers,
         counts: &mut PayoffCounts,
     ) {
         let (cut, rounds) = match self.dealing.shuffle {
@@ -94,6 +108,7 @@ impl Simulator {
             || {
                 let mut shoes = Shoes::new(lanes, &self.dealing.composition, block, first);
                 let (mut states, mut settler) = (Row::splat(0), Settler::new(rounds));
+                let mut side_lanes = SideBetLanes::new(self);
                 let is_singly =
                     self.automaton.looks_at_suits || self.automaton.has_rare_settlements();
                 let suit_draws = is_singly.then(|| shoes.suit_draws());
@@ -114,6 +129,21 @@ impl Simulator {
                         tables.walk((lanes, lanes.recording()), &mut states, cards, events);
                     }
                     settler.retire_lanes(events, cut.saturating_sub(chunk.start + 1));
+                    if let Some(side_bets) = side_bets {
+                        for (cards, events) in cards.iter().zip(&mut *events) {
+                            side_lanes.watch(
+                                lanes.recording(),
+                                (cards, events),
+                                (u64::MAX, None),
+                                side_bets,
+                            );
+                            // The settler takes it that no event comes just before a round's end.
+                            events
+                                .0
+                                .iter_mut()
+                                .for_each(|it| *it &= !mask(event::is_dealers_card_next(*it)));
+                        }
+                    }
                     settler.count(
                         lanes.recording(),
                         &self.automaton,
@@ -127,11 +157,13 @@ impl Simulator {
                         let shoes = ShoesToProbe { shoes, recent, rounds_ended, block, first };
                         self.probe_in_lanes(lanes, anchor, shoes, counts);
                     }
-                    if settler.playing(lanes.recording()) == 0 {
+                    if settler.playing(lanes.recording()) | side_lanes.short == 0 {
                         return;
                     }
                 }
-                for lane in each_lane(settler.playing(lanes.recording())) {
+                let playing = settler.playing(lanes.recording());
+                self.finish_side_bets(block, first, playing | side_lanes.short, side_bets);
+                for lane in each_lane(playing) {
                     let suit_draws =
                         suit_draws.as_ref().map_or(SuitDraws::default(), |it| it[lane]);
                     let round = self.finish_run_out(
@@ -150,7 +182,20 @@ impl Simulator {
         )
     }
 
-    /// Plays a lane's shoe again by the plain rules, for a last round that is too long to retrace.
+    /// Counts the side bets of the last round in each of the `lanes` that ran out of cards.
+    fn finish_side_bets(
+        &self,
+        block: &Block,
+        first: u32,
+        lanes: u64,
+        counts: &mut Option<SideBetCounts>,
+    ) {
+        if let Some(counts) = counts {
+            each_lane(lanes).for_each(|lane| counts.add(self.last_round(block, first, lane)));
+        }
+    }
+
+    /// Plays a lane's shoe again by the plain rules, for what the lanes cannot say of its last round.
     #[cold]
     fn last_round(&self, block: &Block, first: u32, lane: usize) -> Round {
         let mut last = None;

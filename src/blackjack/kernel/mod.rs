@@ -16,6 +16,7 @@ mod avx512;
 mod compile;
 mod control_variate;
 mod dealer;
+mod details;
 mod gpu;
 mod in_lanes;
 #[cfg(target_arch = "aarch64")]
@@ -26,16 +27,17 @@ mod probing;
 mod recent;
 mod recorder;
 mod settle;
+mod side_bets;
 mod state_values;
-mod steps;
 mod tally;
 #[cfg(test)]
 mod tests;
 mod walk;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use super::rules::{DealingRules, PayoffCode};
+use super::rules::{DealingRules, Facts, PayoffCode};
+use super::side_bets::{ClassTables, SideCards};
 use super::strategy::{Count, Counter, Game, SkewedShoe};
 use crate::engine::{Backend, Block, LANES, Tally, with_lanes};
 use anchor::{Anchor, WEIGHT_PER_ROUND};
@@ -51,7 +53,9 @@ use walk::WalkTables;
 pub(crate) use action_evaluator::ActionEvaluator;
 pub(crate) use anchor::Probes;
 pub(crate) use control_variate::MAX_CONTROLLED_CARDS;
+pub(crate) use details::RoundDetails;
 pub(crate) use plain::PlayObserver;
+pub(crate) use side_bets::SideBetCounts;
 pub(crate) use tally::{AnchoredWeights, RoundTally, SumWeights};
 
 /// No run gets this far, so what is measured on this block does not depend on a run's own shoes.
@@ -63,8 +67,11 @@ pub(crate) struct Round {
     /// The count is taken before the deal, and is zero if the player does not count.
     pub count: Count,
     pub payoff: PayoffCode,
+    pub facts: Facts,
     /// Luck is in the units of [`LuckScale`], and is zero if it is not measured.
     pub luck: i32,
+    /// Only a round that is played plainly has these, if there are side bets.
+    pub side_cards: Option<SideCards>,
 }
 
 /// A simulator is a game and a table, ready to play blocks.
@@ -81,6 +88,7 @@ pub(crate) struct Simulator {
     variate: Option<ControlVariate>,
     /// With an anchor, only the probes have their luck measured.
     anchor: Option<Anchor>,
+    side_bets: Option<Arc<ClassTables>>,
 }
 
 impl Simulator {
@@ -110,7 +118,13 @@ impl Simulator {
             walk_tables: OnceLock::new(),
             variate: None,
             anchor: None,
+            side_bets: None,
         }
+    }
+
+    /// Counts the rounds for some side bets too. The game must have the dealer finish if they need it.
+    pub fn with_side_bets(self, tables: Option<ClassTables>) -> Self {
+        Self { side_bets: tables.map(Arc::new), ..self }
     }
 
     /// Measures luck too, if the shoe allows it.
@@ -155,29 +169,36 @@ impl Simulator {
 
     /// Counts the payoffs and luck of a block, for a player who does not count cards.
     pub fn count_payoffs(&self, block: &Block) -> PayoffCounts {
-        let (mut counts, in_lanes) = (PayoffCounts::new(), self.plays_in_lanes());
-        if in_lanes && (self.variate.is_none() || self.anchor.is_some()) {
-            let buffers = &mut Buffers::new(self.dealing.burn_cards);
+        let (mut counts, in_lanes) = (PayoffCounts::new(self), self.plays_in_lanes());
+        counts.details.side_bets = if in_lanes && (self.variate.is_none() || self.anchor.is_some())
+        {
+            let mut buffers = Buffers::new(self);
             for first in self.first_shoes() {
                 with_lanes!(block.backend, lanes => {
-                    self.settle_in_lanes(lanes, block, first, buffers, &mut counts)
+                    self.settle_in_lanes(lanes, block, first, &mut buffers, &mut counts)
                 });
             }
+            buffers.side_bets
         } else if let Some(anchor) = self.anchor {
-            self.first_shoes().for_each(|it| self.probe_plainly(anchor, block, it, &mut counts));
+            self.probe_plainly(anchor, block, &mut counts)
         } else {
             self.record_block(
                 block,
                 #[inline(always)]
                 |lane, round| counts.add(lane, round),
-            );
+            )
         }
+        .map_or(Vec::new(), |it| it.without_count());
         counts
     }
 
     /// Reports every round of a block, with its lane.
-    pub fn record_block(&self, block: &Block, mut record: impl FnMut(usize, Round)) {
-        self.record_shoes(block, self.first_shoes(), &mut record);
+    pub fn record_block(
+        &self,
+        block: &Block,
+        mut record: impl FnMut(usize, Round),
+    ) -> Option<SideBetCounts> {
+        self.record_shoes(block, self.first_shoes(), &mut record)
     }
 
     /// Plays one shoe in each lane, from each of the block's shoes `firsts` on. Each lane's rounds
@@ -187,20 +208,23 @@ impl Simulator {
         block: &Block,
         firsts: impl IntoIterator<Item = u32>,
         record: &mut impl FnMut(usize, Round),
-    ) {
-        let buffers = &mut Buffers::new(self.dealing.burn_cards);
+    ) -> Option<SideBetCounts> {
+        let mut buffers = Buffers::new(self);
         for first in firsts {
             if self.plays_in_lanes() {
                 with_lanes!(block.backend, lanes => {
-                    self.record_in_lanes(lanes.recording(), block, first, buffers, record)
+                    self.record_in_lanes(lanes.recording(), block, first, &mut buffers, record)
                 });
                 continue;
             }
             for lane in 0..LANES {
-                let generator = block.generator(first + lane as u32);
-                self.play_plain_shoe(generator, &mut |round| record(lane, round));
+                self.play_plain_shoe(block.generator(first + lane as u32), &mut |round| {
+                    buffers.side_bets.iter_mut().for_each(|counts| counts.add(round));
+                    record(lane, round);
+                });
             }
         }
+        buffers.side_bets
     }
 
     fn first_shoes(&self) -> impl Iterator<Item = u32> + use<> {

@@ -2,12 +2,12 @@
 //!
 //! That is how a round that the vector code leaves open is finished.
 
-use super::automaton::{Automaton, CardTransition, Condition, SplitWinnings, event};
+use super::automaton::{Automaton, CardTransition, Ending, SplitWinnings, event};
 use super::control_variate::{ControlVariate, RankRow, luck, split_card_values};
 use super::recent::{RECENT_STEPS, RecentSteps};
 use super::{Round, Simulator};
-use crate::blackjack::rules::{Payoff, PayoffCode, RANKS, Rank, Shoe, SuitDraws};
-use crate::blackjack::strategy::Count;
+use crate::blackjack::rules::{RANKS, Rank, Shoe, SuitDraws};
+use crate::blackjack::strategy::{Condition, Count};
 use crate::engine::Generator;
 
 /// This is all that the automaton knows of a round that waits for a card.
@@ -27,18 +27,18 @@ impl OpenRound {
         Self::after(CardTransition::new(Automaton::START, 0))
     }
 
-    /// Makes the choice that the last card left, and returns the payoff if the round is over.
+    /// Makes the choice that the last card left, and returns the ending if the round is over.
     /// Call it once between any two cards.
     #[inline(always)]
     pub fn settle(
         &mut self,
         automaton: &Automaton,
         holds: impl Fn(Condition) -> bool,
-    ) -> Option<Payoff> {
+    ) -> Option<Ending> {
         self.last = automaton.resolve(self.last, holds);
         match automaton.take_settlement(&mut self.last) {
             Some(settlement) => self.split_winnings.settle(settlement),
-            None => self.last.usual_payoff(),
+            None => automaton.ending_of(self.last),
         }
     }
 
@@ -55,7 +55,7 @@ impl OpenRound {
     pub fn take_with_luck(&mut self, variate: &ControlVariate, card: Rank, surprise: &RankRow) {
         let (state, line) = (self.last.state(), variate.line(self.last.state()));
         self.luck = self.luck.wrapping_add(luck(&line.card_values, surprise));
-        if self.last.event() == event::DEALER_AFTER_SPLIT {
+        if event::is_dealer_after_split(self.last.event()) {
             let values =
                 split_card_values(&variate.dealer_card_values[&state], self.split_winnings);
             self.luck = self.luck.wrapping_add(luck(&values.0, surprise));
@@ -65,7 +65,7 @@ impl OpenRound {
 }
 
 impl Simulator {
-    /// Returns the payoff and the luck. If the player counts, the shoe must have no burnt cards
+    /// The round is returned with no count. If the player counts, the shoe must have no burnt cards
     /// that he has not seen.
     #[inline(always)]
     pub(super) fn finish_round(
@@ -73,7 +73,7 @@ impl Simulator {
         mut round: OpenRound,
         shoe: &mut Shoe,
         variate: Option<&ControlVariate>,
-    ) -> (PayoffCode, i32) {
+    ) -> Round {
         loop {
             let card = shoe.draw();
             if let Some(variate) = variate {
@@ -88,8 +88,8 @@ impl Simulator {
                 self.counter.as_ref().map_or(0, |counter| counter.count(&unseen))
             };
             let holds = |it: Condition| it.holds(count, |look| shoe.suit_draw(look));
-            if let Some(payoff) = round.settle(&self.automaton, holds) {
-                return (PayoffCode::new(payoff), round.luck);
+            if let Some(Ending { payoff, facts }) = round.settle(&self.automaton, holds) {
+                return Round { count: 0, payoff, facts, luck: round.luck, side_cards: None };
             }
         }
     }
@@ -121,7 +121,9 @@ impl Simulator {
         let mut shoe = Shoe::used_up(self.dealing.composition, on_table, generator);
         shoe.suit_draws = suit_draws;
         let (round, count) = known.unwrap_or((retraced, 0));
-        let (payoff, luck) = self.finish_round(round, &mut shoe, known.and(self.variate.as_ref()));
-        Some(Round { count, payoff, luck })
+        Some(Round {
+            count,
+            ..self.finish_round(round, &mut shoe, known.and(self.variate.as_ref()))
+        })
     }
 }

@@ -1,14 +1,16 @@
 //! This module plays one round at a time by the plain rules, at a table of any size.
 
-use super::automaton::Condition;
+use arrayvec::ArrayVec;
+
 use super::control_variate::ControlVariate;
 use super::open_round::OpenRound;
 use super::{Round, Simulator};
 use crate::blackjack::rules::{
-    Action, Decision, PayoffCode, Rank, Recipient, RoundInputs, Seat, Shoe, Showing, SuitChances,
-    Suits, Turn,
+    Action, Decision, Hand, MAX_SEATS, PayoffCode, Rank, Recipient, RoundInputs, Seat, Shoe,
+    Showing, SuitChances, Suits, Turn,
 };
-use crate::blackjack::strategy::{Count, Game};
+use crate::blackjack::side_bets::SideCards;
+use crate::blackjack::strategy::{Condition, Count, Game};
 use crate::engine::Generator;
 
 /// An observer is told of each of the player's bets, choices and results.
@@ -74,9 +76,19 @@ impl Simulator {
             tracker: OpenRound::fresh(),
             is_settled: false,
             suit_draws: [0; _],
+            first_cards: ArrayVec::new(),
+            dealer: Hand::default(),
         };
-        let payoff = self.game.rules.play_round(self.dealing.seats(), &mut round);
-        Round { count, payoff: PayoffCode::new(payoff), luck: round.tracker.luck }
+        let (payoff, facts) = self.game.rules.play_round(self.dealing.seats(), &mut round);
+        let side_cards = self.side_bets.as_ref().map(|_| round.side_cards());
+        let (payoff, luck) = (PayoffCode::new(payoff), round.tracker.luck);
+        Round { count, payoff, facts, luck, side_cards }
+    }
+
+    /// A side bet is on the first hand of the player, who sits last.
+    pub(super) fn places_of_side_cards(&self) -> [usize; 4] {
+        let own = self.game.rules.first_hands();
+        SideCards::places(self.dealing.seats() * own, (self.dealing.seats() - 1) * own)
     }
 
     #[inline]
@@ -100,9 +112,20 @@ struct PlainRound<'a, O> {
     is_settled: bool,
     /// These are the player's last draws for each look at suits.
     suit_draws: [u32; Turn::LOOKS as usize],
+    /// These two are kept for side bets. The deal has at most two hands for each seat.
+    first_cards: ArrayVec<Rank, { 4 * MAX_SEATS + 2 }>,
+    dealer: Hand,
 }
 
 impl<O: PlayObserver> PlainRound<'_, O> {
+    /// A card that the round did not take is only looked at.
+    fn side_cards(&self) -> SideCards {
+        let card = |place| {
+            self.first_cards.get(place).copied().unwrap_or_else(|| self.shoe.clone().draw())
+        };
+        SideCards { first: self.simulator.places_of_side_cards().map(card), dealer: self.dealer }
+    }
+
     fn action_after_early_offer(&mut self, first: Decision, early_count: Count) -> Action {
         let (game, count) = (&self.simulator.game, self.count);
         let count_for = |offer| if offer == Action::Surrender { early_count } else { count };
@@ -123,6 +146,12 @@ impl<O: PlayObserver> PlainRound<'_, O> {
 impl<O: PlayObserver> RoundInputs for PlainRound<'_, O> {
     fn draw(&mut self, recipient: Recipient) -> Rank {
         let card = self.shoe.deal_to(recipient);
+        if self.simulator.side_bets.is_some() {
+            self.first_cards.try_push(card).ok();
+            if matches!(recipient, Recipient::Dealer | Recipient::Hole) {
+                self.dealer = self.dealer.with(card);
+            }
+        }
         if let Some(variate) = self.variate {
             let surprise = self.tracker.watch(variate, card, self.shoe);
             if recipient != Recipient::Seat(Seat::Other) && !self.is_settled {
@@ -165,6 +194,10 @@ impl<O: PlayObserver> RoundInputs for PlainRound<'_, O> {
         let count = *self.early_count.insert(self.simulator.count(self.shoe));
         let intended = self.simulator.game.action(first, |index| count >= index);
         self.observer.early_surrender(self.shoe, count, first, intended);
+    }
+
+    fn dealer_finishes(&self) -> bool {
+        self.simulator.game.dealer_finishes
     }
 
     fn insures(&mut self) -> bool {

@@ -6,7 +6,7 @@ use super::dealer::{DealerLanes, Shoes};
 use super::recent::{RECENT_STEPS, RecentSteps};
 use super::recorder::{Recorder, each_lane};
 use super::tally::PayoffCounts;
-use super::{Round, Simulator};
+use super::{SideBetCounts, Simulator};
 use crate::blackjack::rules::{Rank, Shoe};
 use crate::engine::{Block, LANES, Row};
 
@@ -66,10 +66,9 @@ impl Simulator {
                         let places = depth.saturating_sub(RECENT_STEPS)..depth;
                         shoe.take_back(places.map(|place| recent.card(lane, place)).collect());
                         let (round, _) = recorder.open_round(lane);
-                        let (payoff, luck) = self.finish_round(round, &mut shoe, Some(variate));
+                        let round = self.finish_round(round, &mut shoe, Some(variate));
                         let starts = (0..=depth).rev().take(shoe.cards_over());
                         let outlasted = starts.filter(|&at| recent.starts_round(lane, at)).count();
-                        let round = Round { count: 0, payoff, luck };
                         counts.add_probe(lane, weights[lane], outlasted, round);
                     }
                 }
@@ -78,21 +77,21 @@ impl Simulator {
         counts.add_exact(usual_weight * i64::from(per_shoe));
     }
 
-    /// Plays one shoe in each lane by the plain rules, with its probes.
+    /// Plays a block by the plain rules, with its probes.
     pub(super) fn probe_plainly(
         &self,
         Anchor { probes, usual_weight }: Anchor,
         block: &Block,
-        first: u32,
         counts: &mut PayoffCounts,
-    ) {
-        let composition = self.dealing.composition;
-        for (lane, number) in (first..).take(LANES).enumerate() {
-            let mut starts = Vec::new();
+    ) -> Option<SideBetCounts> {
+        let (composition, mut side_bets) = (self.dealing.composition, SideBetCounts::new(self));
+        for number in 0..self.dealing.shoes_per_block() {
+            let (lane, mut starts) = (number as usize % LANES, Vec::new());
             self.dealing.play_shoe(block.generator(number), |shoe| {
                 starts.push(shoe.dealt() as usize);
                 let round = self.play_plain_round(shoe, None, &mut |_| ());
                 counts.add(lane, round);
+                side_bets.iter_mut().for_each(|counts| counts.add(round));
                 if shoe.cards_over() > 0 {
                     counts.add_run_out(lane, probes, round);
                 }
@@ -109,6 +108,8 @@ impl Simulator {
                 counts.add_probe(lane, weight, outlasted.count(), round);
             }
         }
-        counts.add_exact(usual_weight * i64::from(probes.per_shoe));
+        let shoes_per_lane = self.first_shoes().count() as i64;
+        counts.add_exact(shoes_per_lane * usual_weight * i64::from(probes.per_shoe));
+        side_bets
     }
 }

@@ -3,13 +3,13 @@
 //! All lanes take one step together. Those whose card forks on the count, or settles something,
 //! are then picked out by bit masks and seen to one by one.
 
-use super::automaton::{Automaton, CardTransition, EVENT_BITS, SplitWinnings, event};
+use super::automaton::{Automaton, CardTransition, EVENT_BITS, Ending, SplitWinnings, event};
 use super::control_variate::{
     ControlVariate, Draw, ONE_RANK, RankRow, WIDTH, luck, split_card_values,
 };
 use super::open_round::OpenRound;
 use super::{Round, Simulator};
-use crate::blackjack::rules::{PayoffCode, RANKS, RankCounts, Shuffle, SuitDraws};
+use crate::blackjack::rules::{RANKS, RankCounts, Shuffle, SuitDraws};
 use crate::blackjack::strategy::{Conversion, Count};
 use crate::engine::{LANES, Portable, Row};
 
@@ -116,7 +116,7 @@ pub(super) struct Recorder<'a, L> {
     /// These cover all cards but the burnt ones. The bits are those of an `i16`.
     running_counts: Row<u16>,
     /// Each lane had this count at the start of its round.
-    counts: [Count; LANES],
+    pub counts: [Count; LANES],
     split_winnings: [SplitWinnings; LANES],
     luck: [LaneLuck; LANES],
     /// These are set for each shoe if the game looks at suits.
@@ -257,22 +257,25 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
         }
         let mut end_round = {
             #[inline(always)]
-            |lane: usize, payoff: PayoffCode| {
+            |lane: usize, Ending { payoff, facts }| {
                 let luck = if WITH_LUCK { self.luck[lane].take() } else { 0 };
-                record(lane, Round { count: self.counts[lane], payoff, luck });
+                record(
+                    lane,
+                    Round { count: self.counts[lane], payoff, facts, luck, side_cards: None },
+                );
                 if let Some(conversion) = conversion {
                     self.counts[lane] = conversion.count(self.running_counts.0[lane] as i16);
                 }
             }
         };
         for lane in each_lane(unsplit) {
-            end_round(lane, PayoffCode((self.events.0[lane] % PayoffCode::UNSPLIT as u8).into()));
+            end_round(lane, automaton.ending(self.events.0[lane]));
         }
         for lane in each_lane(split) {
             let settlement =
                 automaton.settlement_in_lane(self.events.0[lane], || self.rare_settlements.0[lane]);
-            if let Some(payoff) = self.split_winnings[lane].settle(settlement) {
-                end_round(lane, PayoffCode::new(payoff));
+            if let Some(ending) = self.split_winnings[lane].settle(settlement) {
+                end_round(lane, ending);
             }
         }
     }
@@ -282,7 +285,8 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
         let composition = &self.simulator.dealing.composition;
         let gone = if composition.is_finite() { self.dealt } else { 0 };
         let draw = variate.draw(self.dealt, (self.shoe_size - gone) as u32);
-        let after_split = self.lanes.lanes_with(&self.events, u8::MAX, event::DEALER_AFTER_SPLIT);
+        let after_split =
+            self.lanes.lanes_with(&self.events, !event::DEALERS_CARD, event::DEALER_AFTER_SPLIT);
         for lane in each_lane(after_split) {
             let LaneLuck { left, sums } = &mut self.luck[lane];
             let by_result = &variate.dealer_card_values[&CardTransition(self.last.0[lane]).state()];

@@ -5,8 +5,8 @@
 use super::automaton::{Automaton, SplitWinnings, event};
 use super::recent::RECENT_STEPS;
 use super::recorder::{RecorderLanes, each_lane};
+use super::side_bets::mask;
 use super::tally::PayoffCounts;
-use crate::blackjack::rules::{Payoff, PayoffCode};
 use crate::engine::{LANES, Row};
 
 pub(super) struct Settler {
@@ -17,12 +17,6 @@ pub(super) struct Settler {
     pub rounds_ended: Row<u16>,
     split_winnings: [SplitWinnings; LANES],
     merged: [Row<u8>; RECENT_STEPS.div_ceil(3)],
-}
-
-/// Returns all ones if `condition` holds, and else zero.
-#[inline(always)]
-fn mask(condition: bool) -> u8 {
-    u8::from(condition).wrapping_neg()
 }
 
 impl Settler {
@@ -76,12 +70,17 @@ impl Settler {
         (events, rare_settlements): (&[Row<u8>], &[Row<u32>]),
         counts: &mut PayoffCounts,
     ) {
-        self.count_unsplit(events, counts);
+        self.count_unsplit(automaton, events, counts);
         self.count_split(lanes, automaton, (events, rare_settlements), counts);
     }
 
     #[inline(always)]
-    fn count_unsplit(&mut self, events: &[Row<u8>], counts: &mut PayoffCounts) {
+    fn count_unsplit(
+        &mut self,
+        automaton: &Automaton,
+        events: &[Row<u8>],
+        counts: &mut PayoffCounts,
+    ) {
         // A round takes three cards or more, so an unsplit one's event is the only one within three.
         let merged = &mut self.merged[..events.len().div_ceil(3)];
         for (merged, rows) in merged.iter_mut().zip(events.chunks(3)) {
@@ -89,15 +88,18 @@ impl Settler {
             merged.0 = std::array::from_fn(|lane| first[lane] | second[lane] | third[lane]);
         }
         let mut ended = [0_u8; LANES];
-        for payoff in event::USUAL_PAYOFFS.map(PayoffCode::new) {
+        for (wanted, ending) in automaton.endings() {
             let mut seen = [0_u8; LANES];
             for events in &*merged {
                 for (seen, &event) in seen.iter_mut().zip(&events.0) {
-                    *seen = seen.wrapping_sub(mask(event == event::ENDS_ROUND | payoff.0 as u8));
+                    *seen = seen.wrapping_sub(mask(event == wanted));
                 }
             }
             ended.iter_mut().zip(seen).for_each(|(sum, seen)| *sum = sum.wrapping_add(seen));
-            add_bytes(counts.of(payoff), &seen);
+            add_bytes(counts.of(ending.payoff), &seen);
+            counts
+                .details
+                .add(ending.facts, seen.iter().map(|&it| u32::from(it)).fold(0, u32::wrapping_add));
         }
         add_bytes(&mut self.rounds_ended.0, &ended);
     }
@@ -124,8 +126,8 @@ impl Settler {
                 let (step, rare) =
                     (usize::from(step), || rare_settlements[usize::from(step)].0[lane]);
                 let settlement = automaton.settlement_in_lane(events[step].0[lane], rare);
-                let (parts, ends) = self.split_winnings[lane].add(settlement);
-                counts.add_payoff(lane, PayoffCode::new(Payoff::Parts(parts)), ends);
+                let (ending, ends) = self.split_winnings[lane].add(settlement);
+                counts.add_ending(lane, ending, ends);
                 self.rounds_ended.0[lane] = self.rounds_ended.0[lane].wrapping_add(ends.into());
             }
         };

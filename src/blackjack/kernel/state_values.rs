@@ -1,8 +1,8 @@
 //! This module finds what each state of an automaton is worth, were every card put back.
 
-use super::automaton::{Automaton, CardTransition, Condition, event};
-use crate::blackjack::rules::{Payoff, Prices, RANKS, Rank};
-use crate::blackjack::strategy::SkewedShoe;
+use super::automaton::{Automaton, CardTransition, Ending, event};
+use crate::blackjack::rules::{Prices, RANKS, Rank};
+use crate::blackjack::strategy::{Condition, SkewedShoe};
 
 /// This is what can be expected from one point of a round on.
 #[derive(Clone, Copy, Default)]
@@ -65,9 +65,12 @@ impl<'a> StateValues<'a> {
             return sum;
         }
         let Some(settlement) = self.automaton.take_settlement(&mut transition) else {
-            let ending =
-                |payoff: Payoff| Expectation { bets: payoff.bets(self.prices), dealer: [0.0; 8] };
-            return transition.usual_payoff().map_or_else(|| self.of(transition.state()), ending);
+            let at_end = |Ending { payoff, .. }| Expectation {
+                bets: payoff.payoff().bets(self.prices),
+                dealer: [0.0; 8],
+            };
+            let ending = self.automaton.ending_of(transition);
+            return ending.map_or_else(|| self.of(transition.state()), at_end);
         };
         if let Some(known) = settlement.dealer.map(usize::from) {
             let dealer = std::array::from_fn(|result| f32::from(result == known));

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::anchor::{AnchoredSums, Probes, WEIGHT_PER_ROUND};
+use super::automaton::Ending;
+use super::details::{DetailCounts, FIRST_DETAIL};
 use super::{LuckScale, Round, Simulator};
 use crate::blackjack::rules::{Payoff, PayoffCode, Prices, ShoeComposition};
 use crate::engine::{Kernel, LANES, Row, Tally};
@@ -16,6 +18,7 @@ pub(crate) struct PayoffCounts {
     large: Option<Box<[[i64; MEASURES]; LANES]>>,
     luck: [i64; LANES],
     anchored: [AnchoredSums; LANES],
+    pub(super) details: DetailCounts,
 }
 
 /// These weights turn the sums of a simulation into initial bets.
@@ -78,6 +81,7 @@ const EXACT: usize = 7;
 const PROBE_PARTS: usize = 8;
 const PROBE_NATURALS: usize = 9;
 const ANCHORED_MEASURES: usize = MEASURES + AnchoredSums::MEASURES;
+const _: () = assert!(ANCHORED_MEASURES <= FIRST_DETAIL);
 
 /// Returns what one round adds to each measure but luck.
 fn measures(payoff: Payoff) -> [i64; MEASURES] {
@@ -89,8 +93,9 @@ fn measures(payoff: Payoff) -> [i64; MEASURES] {
 }
 
 impl PayoffCounts {
-    pub fn new() -> Self {
+    pub fn new(simulator: &Simulator) -> Self {
         Self {
+            details: DetailCounts::new(simulator),
             rounds: [Row::splat(0); PayoffCode::CLASSIC],
             large: None,
             luck: [0; LANES],
@@ -105,7 +110,13 @@ impl PayoffCounts {
 
     /// Counts a round if it `is_over`, with no branch on that.
     #[inline(always)]
-    pub fn add_payoff(&mut self, lane: usize, payoff: PayoffCode, is_over: bool) {
+    pub(super) fn add_ending(
+        &mut self,
+        lane: usize,
+        Ending { payoff, facts }: Ending,
+        is_over: bool,
+    ) {
+        self.details.add(facts, is_over.into());
         match self.rounds.get_mut(usize::from(payoff.0)) {
             Some(rounds) => rounds.0[lane] = rounds.0[lane].wrapping_add(is_over.into()),
             None if is_over => self.add_large(lane, payoff),
@@ -115,6 +126,7 @@ impl PayoffCounts {
 
     #[cold]
     fn add_large(&mut self, lane: usize, payoff: PayoffCode) {
+        self.details.add_payoff(payoff, 1);
         let sums = &mut self.large.get_or_insert_with(|| Box::new([[0; MEASURES]; LANES]))[lane];
         sums.iter_mut().zip(measures(payoff.payoff())).for_each(|(sum, each)| *sum += each);
     }
@@ -122,7 +134,7 @@ impl PayoffCounts {
     /// The round must not be insured.
     #[inline(always)]
     pub fn add(&mut self, lane: usize, round: Round) {
-        self.add_payoff(lane, round.payoff, true);
+        self.add_ending(lane, Ending { payoff: round.payoff, facts: round.facts }, true);
         self.luck[lane] += i64::from(round.luck);
     }
 
@@ -143,11 +155,15 @@ impl PayoffCounts {
     }
 
     /// Each lane is one independent unit: it holds whole shoes.
-    pub fn tally(&self) -> RoundTally {
+    pub fn tally(mut self) -> RoundTally {
         // A lane has at most 2^14 rounds, each of whose measures is below 2^11.
         let mut by_measure = [[0_i32; LANES]; MEASURES];
         let seen = PayoffCode::all().zip(&self.rounds).filter(|(_, row)| row.0 != [0; LANES]);
         for (code, counts) in seen {
+            self.details.add_payoff(
+                code,
+                counts.0.iter().map(|&it| u32::from(it)).fold(0, u32::wrapping_add),
+            );
             let each = by_measure.iter_mut().zip(measures(code.payoff()));
             for (sums, each) in each.filter(|&(_, each)| each != 0) {
                 for (sum, &count) in sums.iter_mut().zip(&counts.0) {
@@ -172,10 +188,11 @@ impl PayoffCounts {
                 std::array::from_fn(|_| measures.next().unwrap_or(0))
             }));
         }
-        RoundTally(sums)
+        RoundTally(sums.with_plain_sums(FIRST_DETAIL, self.details.into_sums()))
     }
 }
 
+/// The sums of the measures are followed by the [details](super::details).
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct RoundTally(UnitSums);
 
@@ -183,7 +200,18 @@ impl RoundTally {
     pub fn kernel(simulator: &Simulator) -> Kernel<Self> {
         let program = simulator.program_by_lane(measures, LUCK);
         let all = if simulator.anchor.is_some() { ANCHORED_MEASURES } else { MEASURES };
-        Kernel { program, tally: Box::new(move |totals| Self(UnitSums::of_totals(all, totals))) }
+        let shoes_per_lane = simulator.dealing.shoes_per_block() as usize / LANES;
+        let tally = move |totals: &[i128]| {
+            let (of_units, direct) = totals.split_at(totals.len() - DetailCounts::GPU_TOTALS);
+            let details = DetailCounts::of_gpu(of_units[0] as i64 * shoes_per_lane as i64, direct);
+            let sums = UnitSums::of_totals(all, of_units);
+            Self(sums.with_plain_sums(FIRST_DETAIL, details.into_sums()))
+        };
+        Kernel { program, tally: Box::new(tally) }
+    }
+
+    pub fn sums(&self) -> &[i64] {
+        self.0.sums()
     }
 
     /// Estimates a weighted sum of measures, per round.
@@ -197,6 +225,11 @@ impl RoundTally {
         self.per_round(&[(PARTS, prices.part), (NATURALS, prices.natural), (LUCK, -luck)])
     }
 
+    /// Returns the first few sums, which give the EV unless it is anchored.
+    pub fn of_ev(sums: &[i64]) -> &[i64] {
+        &sums[..=LUCK]
+    }
+
     pub fn ev_of_sums(sums: &[i64], weights: SumWeights) -> f64 {
         weights.winnings(sums[PARTS], sums[NATURALS], sums[LUCK]) / sums[ROUNDS] as f64
     }
@@ -207,8 +240,7 @@ impl RoundTally {
 
     pub fn anchored_ev_of_sums(sums: &[i64], weights: AnchoredWeights) -> f64 {
         let term = |(measure, weight): (usize, f64)| {
-            let place = if measure > LUCK { measure - MEASURES + LUCK + 1 } else { measure };
-            weight * sums.get(place).map_or(0.0, |&sum| sum as f64)
+            weight * sums.get(measure).map_or(0.0, |&sum| sum as f64)
         };
         weights.terms().map(term).iter().sum::<f64>() / sums[ROUNDS] as f64
     }
@@ -227,17 +259,17 @@ impl RoundTally {
         Some(Estimate::new(deviation, error, variance.units))
     }
 
-    pub fn standard_deviation_of_sums(sums: &[i64], prices: Prices) -> f64 {
+    pub fn standard_deviation_of_sums(sums: &[i64], prices: Prices) -> Option<f64> {
+        let [squared_parts, ..] = shape_per_round(sums)?;
         let mean = Self::ev_of_sums(sums, SumWeights { prices, luck: 0.0 });
-        let [squared_parts, ..] = shape_per_round(sums);
         let naturals = sums[NATURALS] as f64 / sums[ROUNDS] as f64;
         let Prices { part, natural } = prices;
-        (part * part * squared_parts + natural * natural * naturals - mean * mean).sqrt()
+        Some((part * part * squared_parts + natural * natural * naturals - mean * mean).sqrt())
     }
 
-    pub fn outcome_shares_of_sums(sums: &[i64]) -> [f64; 3] {
-        let [_, losses, pushes] = shape_per_round(sums);
-        [1.0 - losses - pushes, pushes, losses]
+    pub fn outcome_shares_of_sums(sums: &[i64]) -> Option<[f64; 3]> {
+        let [_, losses, pushes] = shape_per_round(sums)?;
+        Some([1.0 - losses - pushes, pushes, losses])
     }
 
     /// Estimates the shares of rounds that are won, pushed and lost.
@@ -247,11 +279,10 @@ impl RoundTally {
     }
 }
 
-/// Headline sums end with these measures, so that those of the first release line up with them.
-const SHAPE: [usize; 3] = [SQUARED_PARTS, LOSSES, PUSHES];
-
-fn shape_per_round(sums: &[i64]) -> [f64; SHAPE.len()] {
-    std::array::from_fn(|at| sums[sums.len() - SHAPE.len() + at] as f64 / sums[ROUNDS] as f64)
+/// Returns `None` if the sums stop short of these measures.
+fn shape_per_round(sums: &[i64]) -> Option<[f64; 3]> {
+    let shape: [i64; 3] = *sums.get(SQUARED_PARTS..)?.first_chunk()?;
+    Some(shape.map(|sum| sum as f64 / sums[ROUNDS] as f64))
 }
 
 impl Tally for RoundTally {
@@ -264,19 +295,21 @@ impl Tally for RoundTally {
     }
 
     fn headline_sums(&self) -> Vec<i64> {
-        let measures = (0..=LUCK).chain(MEASURES..self.0.sums().len()).chain(SHAPE);
-        measures.map(|measure| self.0.sum(measure)).collect()
+        self.sums().to_vec()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::blackjack::testing::USUAL_PRICES;
+    use crate::blackjack::kernel::tests::alone;
+    use crate::blackjack::rules::Shuffle;
+    use crate::blackjack::testing::{USUAL_PRICES, benchmark_game};
 
     #[test]
     fn figures_follow_from_the_payoffs() {
-        let mut counts = PayoffCounts::new();
+        let dealing = alone(ShoeComposition::decks(6), Shuffle::AfterRounds(1), 0);
+        let mut counts = PayoffCounts::new(&Simulator::new(benchmark_game(), dealing, None));
         let payoffs = [Payoff::Natural, Payoff::Parts(-1), Payoff::Parts(0), Payoff::Parts(-4)];
         for (lane, payoff) in payoffs.into_iter().enumerate() {
             counts.of(PayoffCode::new(payoff))[lane] += 1;
@@ -290,8 +323,11 @@ mod tests {
         assert_eq!(tally.outcome_shares().map(|share| share.unwrap().value), [0.25, 0.25, 0.5]);
         assert_eq!(
             RoundTally::standard_deviation_of_sums(&tally.headline_sums(), USUAL_PRICES),
-            1.25
+            Some(1.25)
         );
-        assert_eq!(RoundTally::outcome_shares_of_sums(&tally.headline_sums()), [0.25, 0.25, 0.5]);
+        assert_eq!(
+            RoundTally::outcome_shares_of_sums(&tally.headline_sums()),
+            Some([0.25, 0.25, 0.5])
+        );
     }
 }

@@ -53,7 +53,7 @@ fn assert_recorder_equals_plain_round(simulator: &Simulator) {
 
 fn assert_kernel_equals_plain_round(game: Game, dealing: DealingRules) {
     let simulator = Simulator::new(game, dealing, None);
-    let mut expected = PayoffCounts::new();
+    let mut expected = PayoffCounts::new(&simulator);
     for (lane, rounds) in plain_rounds(&simulator).into_iter().enumerate() {
         rounds.into_iter().for_each(|round| expected.add(lane, round));
     }
@@ -232,10 +232,9 @@ proptest! {
 }
 
 fn assert_lanes_deal_the_plain_probes(simulator: &Simulator) {
-    let (mut expected, block) = (PayoffCounts::new(), Block::new(5, 9, Backend::SCALAR));
-    for first in simulator.first_shoes() {
-        simulator.probe_plainly(simulator.anchor.unwrap(), &block, first, &mut expected);
-    }
+    let (mut expected, block) = (PayoffCounts::new(simulator), Block::new(5, 9, Backend::SCALAR));
+    let side_bets = simulator.probe_plainly(simulator.anchor.unwrap(), &block, &mut expected);
+    expected.details.side_bets = side_bets.map_or(Vec::new(), |it| it.without_count());
     for backend in Backend::available() {
         assert!(
             simulator.count_payoffs(&Block { backend, ..block }) == expected,

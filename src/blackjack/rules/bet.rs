@@ -1,6 +1,6 @@
 //! A finished hand is a bet on the dealer's result. This module says what each bet pays.
 
-use super::{Hand, Holding, HoleCard, Odds, Rules};
+use super::{Facts, Hand, Holding, HoleCard, Occurrence, Odds, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum HandEnding {
@@ -36,6 +36,14 @@ pub(crate) struct Bet {
     pub at_risk: i16,
     /// This is false for the further hands of a split, and for hands that have been swapped.
     pub original: bool,
+    pub facts: Facts,
+}
+
+impl Bet {
+    #[inline(always)]
+    pub fn facts_of(bets: &[Self]) -> Facts {
+        bets.iter().fold(Facts::default(), |all, bet| all.and(bet.facts))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,6 +115,14 @@ impl Payoff {
         }
     }
 
+    /// Adds the payoff of other hands. A natural that is counted apart is never one of several.
+    pub fn plus(self, other: Self) -> Self {
+        match (self, other) {
+            (only, Self::Parts(0)) | (Self::Parts(0), only) => only,
+            _ => Self::Parts(self.parts() + other.parts()),
+        }
+    }
+
     pub fn is_natural(self) -> bool {
         !matches!(self, Self::Parts(_))
     }
@@ -169,7 +185,13 @@ impl Rules {
         let (parts, stake) = (self.parts_per_bet(), holding.stake);
         let per_bet = odds.map_or(0, |odds| odds.0 as i16 * parts / Odds::EVEN.0 as i16);
         let (to_win, at_risk) = (per_bet * i16::from(stake.whole()), parts * i16::from(stake.real));
-        Bet { ending, to_win, at_risk, original }
+        let is_given_up = matches!(ending, HandEnding::GivenUp | HandEnding::EarlySurrender);
+        let facts = Facts { occurred: 0, wager: stake.real }
+            .with(Occurrence::Natural, ending == HandEnding::Natural)
+            .with(Occurrence::Double, stake.doubles > 0)
+            .with(Occurrence::Surrender, is_given_up)
+            .with(Occurrence::Bust, ending == HandEnding::Bust);
+        Bet { ending, to_win, at_risk, original, facts }
     }
 
     #[inline(always)]

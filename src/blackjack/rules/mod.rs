@@ -3,6 +3,7 @@
 mod action;
 mod bet;
 mod card;
+mod facts;
 mod hand;
 mod hand_graph;
 mod holding;
@@ -18,6 +19,7 @@ mod turn;
 pub(crate) use action::{Action, Preferences};
 pub(crate) use bet::{Bet, DealerResult, HandEnding, Payoff, Prices};
 pub(crate) use card::{Deck, RANKS, Rank, RankCounts, ShoeComposition};
+pub(crate) use facts::{Facts, Occurrence};
 pub(crate) use hand::{Cards, Hand};
 pub(crate) use hand_graph::HandGraph;
 pub(crate) use holding::{Holding, Origin, Stake, Suits};

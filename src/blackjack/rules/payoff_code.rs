@@ -3,7 +3,7 @@
 use super::{MAX_HANDS, Payoff};
 
 /// Naturals come first, and then parts of a bet in the order 0, -1, 1, -2, 2...
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PayoffCode(pub u16);
 
 /// Insurance loses half a bet or wins a whole one, in halves or in twentieths.
@@ -16,6 +16,7 @@ const NATURALS: [Payoff; 5] = [
 ];
 
 impl PayoffCode {
+    pub const NATURALS: usize = NATURALS.len();
     /// Classic blackjack has codes below this, since its most is every hand doubled, and insurance.
     pub const CLASSIC: usize = NATURALS.len() + 2 * (4 * MAX_HANDS as usize + 2) + 1;
     /// A classic round without a split has a code below this.

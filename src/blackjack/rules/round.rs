@@ -6,8 +6,8 @@ mod tests;
 use arrayvec::ArrayVec;
 
 use super::{
-    Action, Bet, DealerResult, Decision, FirstCards, Hand, Holding, MAX_HANDS, Payoff, Rank, Rules,
-    Showing, SuitChances, Suits, Turn, TurnInputs, TurnSteps,
+    Action, Bet, DealerResult, Decision, Facts, FirstCards, Hand, Holding, MAX_HANDS, Payoff, Rank,
+    Rules, Showing, SuitChances, Suits, Turn, TurnInputs, TurnSteps,
 };
 
 pub(crate) const MAX_SEATS: usize = 7;
@@ -48,6 +48,11 @@ pub(crate) trait RoundInputs {
     fn insures(&mut self) -> bool {
         false
     }
+
+    /// Returns whether the dealer must finish his hand even if no hand is live.
+    fn dealer_finishes(&self) -> bool {
+        false
+    }
 }
 
 /// This is the seat whose turn it is.
@@ -86,12 +91,12 @@ impl<I: RoundInputs> TurnInputs for SeatInputs<'_, I> {
 }
 
 impl Rules {
-    /// Plays a round for `seats` seats, and returns the player's payoff.
+    /// Plays a round for `seats` seats, and returns the player's payoff and facts.
     ///
     /// The order of cards is one to each hand, the up card, a second to each hand, and the hole
     /// card if the dealer peeks or shows it. A hole card that nobody looks at is drawn when it is
     /// turned over, which changes no probability.
-    pub fn play_round(&self, seats: usize, inputs: &mut impl RoundInputs) -> Payoff {
+    pub fn play_round(&self, seats: usize, inputs: &mut impl RoundInputs) -> (Payoff, Facts) {
         let mut cards = [[[Rank::ACE; 2]; 2]; MAX_SEATS];
         let cards = &mut cards[..seats];
         self.deal_to_all(cards, 0, inputs);
@@ -115,8 +120,8 @@ impl Rules {
             inputs.offer_early_surrender(first);
         }
 
-        let bets = ArrayVec::new();
-        let seat = &mut SeatInputs { round: inputs, seats_after: 0, bets, any_hand_live: false };
+        let (bets, any_hand_live) = (ArrayVec::new(), inputs.dealer_finishes());
+        let seat = &mut SeatInputs { round: inputs, seats_after: 0, bets, any_hand_live };
         let mut steps = TurnSteps { rules: self, showing, inputs: seat };
         for (seats_after, &[first, second]) in cards.iter().enumerate().rev() {
             steps.inputs.bets.clear();
@@ -133,7 +138,8 @@ impl Rules {
         while self.dealer_draws(dealer, seat.any_hand_live) {
             dealer = dealer.with(seat.round.draw(Recipient::Dealer));
         }
-        self.total_payoff(&seat.bets, insured, DealerResult::of(dealer))
+        let payoff = self.total_payoff(&seat.bets, insured, DealerResult::of(dealer));
+        (payoff, Bet::facts_of(&seat.bets))
     }
 
     /// Deals each hand its first or its second card. The player's hands are the first of `cards`.

@@ -4,8 +4,8 @@
 //! kernel's compiler both take these steps, so the flow of play is written only here.
 
 use super::{
-    Action, Bet, DealerResult, Hand, HandEnding, Holding, HoleCard, Options, Rank, Rules, Showing,
-    SuitChances, Suits,
+    Action, Bet, DealerResult, Facts, Hand, HandEnding, Holding, HoleCard, Occurrence, Options,
+    Rank, Rules, Showing, SuitChances, Suits,
 };
 
 /// A decision is a hand that waits for its player's choice.
@@ -86,6 +86,12 @@ impl Turn {
         Self { split: self.split.map(|split| if is_spent(&split) { spent } else { split }), ..self }
     }
 
+    /// Separates the hand in play from the one that comes next, which has yet to be played.
+    pub fn apart(self) -> (Self, Option<Self>) {
+        let next = self.next.map(|next| Self { is_original: self.is_original, ..Self::of(next) });
+        (Self { next: None, ..self }, next)
+    }
+
     pub fn has_several_hands(&self) -> bool {
         self.split.is_some() || self.next.is_some()
     }
@@ -162,12 +168,17 @@ impl<I: TurnInputs> TurnSteps<'_, I> {
     fn keep_as_dealt(&mut self, holding: Holding, look: u8) {
         let bet = self.unplayed(holding, look);
         let to_win = self.rules.payoff(bet, DealerResult::Natural).parts() + bet.at_risk;
-        self.inputs.finish(Bet { ending: HandEnding::AsDealt, to_win, ..bet });
+        self.inputs.finish(Bet {
+            ending: HandEnding::AsDealt,
+            to_win,
+            facts: Facts::default(),
+            ..bet
+        });
     }
 
     /// Goes on with a hand that has just got a card, or has just come up.
     #[inline(always)]
-    fn play(&mut self, turn: &mut Turn) -> bool {
+    pub fn play(&mut self, turn: &mut Turn) -> bool {
         let (rules, showing) = (self.rules, self.showing);
         let holding = self.with_suits(turn.holding, turn.next.is_some().into());
         turn.holding.suits = holding.suits;
@@ -209,7 +220,9 @@ impl<I: TurnInputs> TurnSteps<'_, I> {
     #[inline(always)]
     fn end_hand(&mut self, turn: &mut Turn, ending: HandEnding) -> bool {
         let original = turn.is_original && turn.split.is_none_or(|split| split.finished == 0);
-        self.inputs.finish(self.rules.bet(turn.holding, ending, original));
+        let bet = self.rules.bet(turn.holding, ending, original);
+        let facts = bet.facts.with(Occurrence::Split, turn.split.is_some());
+        self.inputs.finish(Bet { facts, ..bet });
         turn.has_several_hands() && self.next_hand(turn)
     }
 
@@ -224,8 +237,8 @@ impl<I: TurnInputs> TurnSteps<'_, I> {
                 self.split_hand(turn, Split { suits, ..split });
                 true
             }
-            _ => turn.next.is_some_and(|next| {
-                *turn = Turn { is_original: turn.is_original, ..Turn::of(next) };
+            _ => turn.apart().1.is_some_and(|next| {
+                *turn = next;
                 self.play(turn)
             }),
         }

@@ -12,11 +12,19 @@ pub(crate) struct Game {
     pub strategy: Strategy,
     pub swaps: Swaps,
     pub indices: Indices,
+    /// A side bet on his hand makes the dealer finish it, even if no hand is live.
+    pub dealer_finishes: bool,
 }
 
 impl Game {
     pub fn new(rules: Rules, strategy: Strategy) -> Self {
-        Self { rules, strategy, swaps: Swaps::default(), indices: Indices::default() }
+        Self {
+            rules,
+            strategy,
+            swaps: Swaps::default(),
+            indices: Indices::default(),
+            dealer_finishes: false,
+        }
     }
 
     #[inline]

@@ -9,6 +9,7 @@ mod game;
 mod indices;
 mod page;
 mod row;
+mod steps;
 mod swaps;
 
 use std::sync::Arc;
@@ -25,6 +26,7 @@ pub(crate) use game::Game;
 pub(crate) use indices::{IndexPlay, IndexQuestion, Indices, OFFERS, Play, first_offer};
 pub(crate) use page::{Line, Page};
 pub(crate) use row::{ChartRow, ROWS};
+pub(crate) use steps::{Branch, Condition, FinishedBets, Step, StepFork, Steps};
 pub(crate) use swaps::Swaps;
 
 #[derive(Clone)]

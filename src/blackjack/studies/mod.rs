@@ -8,7 +8,9 @@ mod keys;
 mod learn;
 mod plain_figures;
 mod rule_settings;
+mod rule_words;
 mod settings;
+mod side_bets;
 mod stored;
 mod terms;
 

@@ -225,7 +225,7 @@ fn read_charlie(reader: &mut Reader) -> Option<u8> {
     Some(reader.shown(KEY, cards.map_or(0, i64::unsigned_abs)) as u8).filter(|&cards| cards > 0)
 }
 
-fn parse_odds(value: &Value) -> Option<f64> {
+pub(super) fn parse_odds(value: &Value) -> Option<f64> {
     let odds = |text: &str| {
         let text = text.to_lowercase();
         let (win, stake) = text.split_once([':', '/']).or(text.split_once("to"))?;

@@ -15,6 +15,7 @@ use crate::engine::KeyBuilder;
 const MAX_DECKS: u32 = MAX_CARDS / 52;
 const MAX_ROUNDS_PER_SHOE: u32 = 10_000;
 const MAX_OTHER_PLAYERS: u32 = MAX_SEATS as u32 - 1;
+pub(super) const SHOE: &str = "table.shoe";
 const OTHER_PLAYERS: &str = "table.other_players";
 
 /// These settings are a game of blackjack as one variant describes it.
@@ -60,6 +61,20 @@ impl TableSettings {
         self.problem().is_exact().then(|| analysis.ev(self.blackjack_pays))
     }
 
+    pub(super) fn house_rules(&self) -> HouseRules {
+        HouseRules { rules: self.rules, deck: self.deck, blackjack_pays: self.blackjack_pays }
+    }
+
+    /// Says in two or three words what the simulated figures are for.
+    pub fn dealing_in_brief(&self) -> String {
+        match self.dealing.shuffle {
+            _ if !self.dealing.composition.is_finite() => "fresh shoe".to_owned(),
+            Shuffle::AfterCards(_) => "cut card".to_owned(),
+            Shuffle::AfterRounds(1) => "fresh shoe".to_owned(),
+            Shuffle::AfterRounds(rounds) => format!("{rounds} rounds a shoe"),
+        }
+    }
+
     pub fn prices(&self) -> Prices {
         self.rules.prices(self.blackjack_pays)
     }
@@ -83,18 +98,17 @@ impl Settings for TableSettings {
 
 /// Reads a part-used or unusual shoe, if the config gives one instead of a number of decks.
 fn read_shoe(reader: &mut Reader, house: &HouseRules) -> Option<ShoeComposition> {
-    const KEY: &str = "table.shoe";
     let forms = [Form::List(&[Form::Integer(0, MAX_CARDS.into())])];
-    let counts = reader.parse(KEY, &forms, TEN_COUNTS, parse_counts);
-    let counts = counts.filter(|_| reader.prefers(KEY, "rules.decks"))?;
-    reader.show(KEY, counts.map(|count| count.to_string()).join(" "));
+    let counts = reader.parse(SHOE, &forms, TEN_COUNTS, parse_counts);
+    let counts = counts.filter(|_| reader.prefers(SHOE, "rules.decks"))?;
+    reader.show(SHOE, counts.map(|count| count.to_string()).join(" "));
     if let Some(key) = house.key_that_needs_decks() {
         let diagnostic =
-            Diagnostic::new(format!("`{KEY}` has only ranks, but `{key}` needs whole decks"));
-        reader.reject_with(&[KEY], diagnostic.help("give `rules.decks` instead"));
+            Diagnostic::new(format!("`{SHOE}` has only ranks, but `{key}` needs whole decks"));
+        reader.reject_with(&[SHOE], diagnostic.help("give `rules.decks` instead"));
     } else if house.rules.may_use_up(&counts) {
         let diagnostic = Diagnostic::new("`table.shoe` is so small that one round could use it up");
-        reader.reject_with(&[KEY], diagnostic.help("add cards, or lower `rules.max_hands`"));
+        reader.reject_with(&[SHOE], diagnostic.help("add cards, or lower `rules.max_hands`"));
     }
     Some(ShoeComposition::Finite(counts))
 }

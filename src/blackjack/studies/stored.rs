@@ -5,12 +5,10 @@ use crate::blackjack::rules::{Action, RANKS, Rank};
 use crate::blackjack::strategy::{
     Chart, ChartColumn, ChartRow, Code, Column, Count, IndexPlay, Play,
 };
-use crate::engine::{FIRST_LAYOUT, frozen};
+use crate::engine::frozen;
 
-/// All three studies store an [`Analysis`], and `learn` keeps one inside its tally too. So a change
-/// to a struct below raises the layout of all three, and each must upgrade what it has stored.
-pub(super) const LAYOUT: u8 = FIRST_LAYOUT;
-
+// All three studies store an `Analysis`, and `learn` keeps one inside its tally too. So a change to a
+// struct below raises a layout in all three, and each must upgrade what it has stored.
 frozen! { in_results:
     struct Analysis { chart: Chart, up_cards: [Option<(f64, UpCardAnalysis)>; RANKS] }
     struct UpCardAnalysis {

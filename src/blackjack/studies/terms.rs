@@ -59,7 +59,7 @@ fn term(key: &str, value: &Cell) -> Option<String> {
     })
 }
 
-fn odds(pays: f64) -> Option<String> {
+pub(super) fn odds(pays: f64) -> Option<String> {
     let win = |stake: u32| (pays * f64::from(stake)).round();
     let stake = (1..=MAX_STAKE).find(|&stake| win(stake) / f64::from(stake) == pays)?;
     Some(format!("{}:{stake}", win(stake)))

@@ -160,6 +160,11 @@ impl<'a> Reader<'a> {
         self.given(key).is_some()
     }
 
+    /// Tells whether a key that has been read is shown with some value.
+    pub(crate) fn is_in_force(&self, key: &str) -> bool {
+        self.reading.resolved.iter().any(|(known, cell)| *known == key && *cell != Cell::Empty)
+    }
+
     /// Tells whether a sweep or a named variant sets the key.
     pub(crate) fn is_varied(&self, key: &str) -> bool {
         matches!(self.given(key), Some((_, Layer::Variant | Layer::Sweep)))

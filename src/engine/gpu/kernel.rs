@@ -26,25 +26,20 @@ pub(crate) struct Program {
 }
 
 /// This says how the GPU adds up what is played, into totals of 128 bits.
-pub(crate) enum Sums {
-    /// Each unit has this many measures of 64 bits, and each term gets a total.
-    OverUnits { measures: usize, terms: Vec<Term> },
-    /// The shader itself adds to this many totals, from workgroups that are one block each.
-    Direct(usize),
+pub(crate) struct Sums {
+    /// Each unit has this many measures of 64 bits, and each of the terms gets a total.
+    pub measures: usize,
+    pub terms: Vec<Term>,
+    /// The shader itself adds to this many more totals, from workgroups that are one block each.
+    pub direct: usize,
 }
 
 impl Sums {
-    pub(super) fn measures(&self) -> usize {
-        match self {
-            Self::OverUnits { measures, .. } => *measures,
-            Self::Direct(_) => 0,
-        }
+    pub fn over_units(measures: usize, terms: Vec<Term>) -> Self {
+        Self { measures, terms, direct: 0 }
     }
 
     pub(super) fn totals(&self) -> usize {
-        match self {
-            Self::OverUnits { terms, .. } => terms.len(),
-            Self::Direct(totals) => *totals,
-        }
+        self.terms.len() + self.direct
     }
 }

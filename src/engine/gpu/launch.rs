@@ -21,7 +21,7 @@ pub(super) const MEASURE_BYTES: usize = 8;
 pub(super) const MAX_STEPS: u32 = 2048;
 
 pub(super) fn max_blocks(program: &Program) -> u64 {
-    let unit_bytes = SAVED_BYTES.max(program.sums.measures() * MEASURE_BYTES);
+    let unit_bytes = SAVED_BYTES.max(program.sums.measures * MEASURE_BYTES);
     (MAX_BUFFER_BYTES / unit_bytes / program.units_per_block as usize).min(MAX_WORKGROUPS) as u64
 }
 

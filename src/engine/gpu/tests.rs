@@ -38,7 +38,7 @@ impl Toy {
             settings: vec![self.draws, self.bound, self.excess_work],
             tables: Default::default(),
             units_per_block: UNITS,
-            sums: Sums::OverUnits { measures: 3, terms: UnitSums::terms(3) },
+            sums: Sums::over_units(3, UnitSums::terms(3)),
         };
         Kernel { program, tally: Box::new(|totals| UnitSums::of_totals(3, totals)) }
     }

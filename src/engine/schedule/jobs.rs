@@ -255,7 +255,12 @@ impl<'a, S: Simulation> Scheduler<'a, S> {
     ) {
         let end = wanted.start + sums.blocks;
         let is_growing = end < wanted.end;
-        self.ledger.record_run(job.key, wanted.start..end, is_growing, encode(S::LAYOUT, sums));
+        self.ledger.record_run(
+            job.key,
+            wanted.start..end,
+            is_growing,
+            encode(S::SUMS_LAYOUT, sums),
+        );
         self.context.progress.add_played(&mut job.work_left, work);
     }
 }

@@ -15,7 +15,7 @@ use std::fmt;
 use askama::Template;
 
 use super::Answer;
-use crate::table::{Drawing, Grid, Plot, Tone};
+use crate::table::{Drawing, Grid, Plot, SheetPart, Tone};
 
 pub(crate) use listing::Listing;
 
@@ -94,6 +94,12 @@ struct GridsView<'a> {
     legend: &'a [(Tone, String)],
 }
 
+#[derive(Template)]
+#[template(path = "sheet.html")]
+struct SheetView<'a> {
+    parts: &'a [SheetPart],
+}
+
 /// Returns no markup if there is nothing to draw.
 fn figure(plot: &Plot) -> String {
     let drawing = match &plot.drawing {
@@ -101,6 +107,7 @@ fn figure(plot: &Plot) -> String {
         Drawing::XyPlot(plot) => xy_plot::draw(plot),
         Drawing::Grids(grids, legend) => Some(GridsView { grids, legend }.to_string()),
         Drawing::Board(unit, tiles) => board::draw(*unit, tiles),
+        Drawing::Sheet(_, parts) => Some(SheetView { parts }.to_string()),
     };
     drawing.map(|drawing| PlotView { plot, drawing }.to_string()).unwrap_or_default()
 }

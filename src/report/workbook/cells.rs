@@ -3,7 +3,7 @@
 use rust_xlsxwriter::{Color, Format, Worksheet, XlsxError};
 use serde::{Deserialize, Serialize};
 
-use crate::table::{Cell, Tone};
+use crate::table::{Cell, Tone, Unit};
 
 /// Excel keeps 15 digits, so a longer whole number, such as a seed, is written as text.
 const MAX_INTEGER: u64 = 999_999_999_999_999;
@@ -77,6 +77,10 @@ fn fit_in_cell(text: &str) -> String {
         return text.chars().take(MAX_TEXT_CHARS - 1).chain(['…']).collect();
     }
     text.to_owned()
+}
+
+pub(super) fn number_format(unit: Unit, error: f64) -> String {
+    format!("{:.*}{}", unit.decimals_for(error), 0.0, unit.suffix)
 }
 
 pub(super) fn heading_format() -> Format {

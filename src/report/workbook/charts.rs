@@ -6,7 +6,7 @@ use rust_xlsxwriter::{
     ChartSolidFill, ChartType, Format, IntoChartRange, XlsxError,
 };
 
-use super::cells::{PackedCell, colour_of, heading_format, write_cell};
+use super::cells::{PackedCell, colour_of, heading_format, number_format, write_cell};
 use super::cursor::{Cursor, TABLE_COLUMNS};
 use crate::table::{Axis, Drawing, Grid, Measured, Plot, RankingEntry, Stroke, Unit, XyPlot};
 
@@ -16,9 +16,9 @@ const CHART_PIXELS: u32 = 640;
 const BAR_COLOUR: u32 = 0x7F_A8DA;
 const SERIES_COLOURS: [u32; 6] = [0x1F_63B5, 0xC2_571A, 0x1B_8562, 0x8F_4BB0, 0xA0_8400, 0xC2_3B72];
 
-/// A board has no form in a workbook.
+/// A board has no form in a workbook, and a sheet has a worksheet of its own.
 pub(super) fn can_draw(plot: &Plot) -> bool {
-    !matches!(plot.drawing, Drawing::Board(..))
+    !matches!(plot.drawing, Drawing::Board(..) | Drawing::Sheet(..))
 }
 
 pub(super) fn has_chart(plot: &Plot) -> bool {
@@ -33,7 +33,7 @@ pub(super) fn draw(cursor: &mut Cursor, plot: &Plot) -> Result<(), XlsxError> {
         Drawing::Ranking(unit, entries) => ranking(cursor, *unit, entries)?,
         Drawing::XyPlot(plot) => xy_plot(cursor, plot)?,
         Drawing::Grids(grids, _) => return grids.iter().try_for_each(|it| grid(cursor, it)),
-        Drawing::Board(..) => return Ok(()),
+        Drawing::Board(..) | Drawing::Sheet(..) => return Ok(()),
     };
     let rows = match plot.drawing {
         Drawing::Ranking(..) => MIN_CHART_ROWS.max(cursor.row - top + 2),
@@ -44,10 +44,6 @@ pub(super) fn draw(cursor: &mut Cursor, plot: &Plot) -> Result<(), XlsxError> {
     cursor.sheet.insert_chart_with_offset(top, TABLE_COLUMNS, &chart, 10, 0)?;
     cursor.row = cursor.row.max(top + rows);
     Ok(())
-}
-
-fn number_format(unit: Unit, error: f64) -> String {
-    format!("{:.*}{}", unit.decimals_for(error), 0.0, unit.suffix)
 }
 
 /// The rows of a table that one series of a chart reads.

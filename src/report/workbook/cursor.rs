@@ -51,7 +51,8 @@ impl<'a> Cursor<'a> {
         for ((text, format), column) in cells.iter().zip(0..) {
             let width = if column == 0 { LABEL_WIDTH } else { NUMBER_WIDTH };
             lines = lines.max(textwrap::wrap(text, width as usize).len());
-            let format = format.clone().set_align(FormatAlign::Right).set_text_wrap();
+            let format = format.clone().set_text_wrap();
+            let format = if column == 0 { format } else { format.set_align(FormatAlign::Right) };
             write_cell(self.sheet, (self.row, column), PackedCell::Text(text), Some(&format))?;
         }
         self.sheet.set_row_height(self.row, (lines as f64 * 11.0 * POINTS_PER_LINE).min(400.0))?;

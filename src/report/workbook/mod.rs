@@ -4,6 +4,7 @@ mod cells;
 mod charts;
 mod cursor;
 mod front;
+mod page;
 mod sheet;
 mod table;
 
@@ -15,7 +16,7 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Workbook, XlsxError};
 
 use super::Answer;
 use crate::panics::catch_quietly;
-use crate::table::Plot;
+use crate::table::{Drawing, Plot};
 
 pub(super) use cells::{PackedCell, PackedCells};
 pub(crate) use sheet::WorkbookSheet;
@@ -67,6 +68,11 @@ fn build(
     let main =
         plots.iter().position(|plot| charts::has_chart(plot)).map(|first| plots.remove(first));
     front::fill_answer(workbook.add_worksheet().set_name(free("answer"))?, answer, main)?;
+    for plot in of_baseline {
+        if let Drawing::Sheet(name, parts) = &plot.drawing {
+            page::fill(workbook.add_worksheet().set_name(*name)?, plot, parts)?;
+        }
+    }
     if !plots.is_empty() {
         front::fill_charts(workbook.add_worksheet().set_name(free("charts"))?, &plots)?;
     }

@@ -23,7 +23,10 @@ impl<'a> Column<'a> {
 
 impl Run {
     /// Lists the results that are shown, those that the config asks about first.
-    pub fn result_columns<'a>(&'a self, Summary { rows, .. }: &'a Summary) -> Vec<Column<'a>> {
+    pub fn result_columns<'a>(
+        &'a self,
+        summary @ Summary { rows, .. }: &'a Summary,
+    ) -> Vec<Column<'a>> {
         let mut columns = Vec::new();
         if let Question::Vary(varying) = &self.question {
             let plain = |text: String| text.replace('−', "-");
@@ -35,7 +38,7 @@ impl Run {
             }));
         }
         for (name, heading, unit) in
-            self.shown_figures().into_iter().filter(|it| rows.len() > 1 || it.0 != DIFF)
+            self.shown_figures(summary).into_iter().filter(|it| rows.len() > 1 || it.0 != DIFF)
         {
             columns.push(Column::new(heading, move |variant| match rows[variant].figure(name) {
                 Some(_) if name == DIFF && variant == self.plan().baseline => "baseline".to_owned(),
@@ -54,7 +57,10 @@ impl Run {
     }
 
     /// Lists each figure with its heading and its unit.
-    pub(super) fn shown_figures(&self) -> Vec<(&'static str, String, Unit)> {
+    pub(super) fn shown_figures(
+        &self,
+        Summary { rows, .. }: &Summary,
+    ) -> Vec<(&'static str, String, Unit)> {
         let (figures, usual) = (&self.figures, self.study.shown);
         let shown = |FigureInfo { name, words, unit, .. }| match usual
             .iter()
@@ -78,6 +84,8 @@ impl Run {
         };
         asked.extend(exact.filter(|exact| exact.name != figures.sought.name));
         let others = usual.iter().filter(|it| asked.iter().all(|figure| figure.name != it.column));
+        let varies = |name| rows.iter().any(|row| row.figure(name) != rows[0].figure(name));
+        let others = others.filter(|it| !it.only_if_it_varies || varies(it.column));
         let others = others.take(room).map(|it| (it.column, it.heading.to_owned(), it.unit));
         asked.iter().copied().map(shown).chain(others).collect()
     }

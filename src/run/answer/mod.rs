@@ -74,7 +74,7 @@ impl Run {
     fn key_figures_of_one(&self, summary: &Summary) -> Vec<KeyFigure> {
         // Where nothing is ranked, the summary is about checks and not about the answer.
         let shown = self
-            .shown_figures()
+            .shown_figures(summary)
             .into_iter()
             .filter(|it| self.figures.ranked.is_some() && it.0 != DIFF);
         let key_figure = |(name, heading, unit): (&str, String, Unit)| {

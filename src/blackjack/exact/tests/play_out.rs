@@ -60,7 +60,7 @@ fn play_out(game: &Game, counts: RankCounts) -> f64 {
     let (mut ev, mut rounding, mut steps) = (0.0, 0.0, Vec::new());
     loop {
         let mut path = Path { left: counts, steps, taken: 0, chance: 1.0 };
-        let payoff = play_round(game, 1, 0, &mut path);
+        let (payoff, _) = play_round(game, 1, 0, &mut path);
         // Kahan's summation is needed, since there are millions of terms.
         let term = path.chance * payoff.bets(game.rules.prices(1.5)) - rounding;
         (ev, rounding, steps) = (ev + term, (ev + term - ev) - term, path.steps);

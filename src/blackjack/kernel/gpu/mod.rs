@@ -5,10 +5,11 @@ mod tests;
 
 use super::Simulator;
 use super::anchor::{Anchor, AnchoredSums};
-use super::automaton::{Condition, Fork, event};
+use super::automaton::{Ending, Fork, event};
 use super::control_variate::ControlVariate;
-use crate::blackjack::rules::{Payoff, PayoffCode, RANKS, Shuffle};
-use crate::blackjack::strategy::{Counter, MAX_COUNT};
+use super::details::DetailCounts;
+use crate::blackjack::rules::{Facts, Payoff, PayoffCode, RANKS, Shuffle};
+use crate::blackjack::strategy::{Condition, Counter, MAX_COUNT};
 use crate::engine::{LANES, Program, Sums};
 use crate::stats::UnitSums;
 
@@ -21,10 +22,12 @@ const MEASURES_WORDS: usize = 8;
 type MeasuresOf<const N: usize> = fn(Payoff) -> [i64; N];
 
 impl Simulator {
-    /// The program's totals are those of [`UnitSums`], with a unit for each lane.
+    /// The program's totals are those of [`UnitSums`], with a unit for each lane, and then those
+    /// of [`DetailCounts::of_gpu`].
     pub fn program_by_lane<const N: usize>(&self, measures: MeasuresOf<N>, luck: usize) -> Program {
         let all = N + self.anchor.map_or(0, |_| AnchoredSums::MEASURES);
-        let sums = Sums::OverUnits { measures: all, terms: UnitSums::terms(all) };
+        let sums =
+            Sums { measures: all, terms: UnitSums::terms(all), direct: DetailCounts::GPU_TOTALS };
         let mut program =
             self.program(include_str!("by_lane.wgsl"), self.game_words(measures), sums);
         program.constants.push(("LUCK", luck as u32));
@@ -36,7 +39,7 @@ impl Simulator {
         self.program(
             include_str!("by_count.wgsl"),
             self.game_words(measures),
-            Sums::Direct(256 * 6),
+            Sums { measures: 0, terms: Vec::new(), direct: 256 * 6 },
         )
     }
 
@@ -93,14 +96,22 @@ impl Simulator {
     }
 
     fn game_words<const N: usize>(&self, measures: MeasuresOf<N>) -> Vec<u32> {
-        let by_code = (0..=event::INDEX).map(|code| PayoffCode(code.into()).payoff());
-        let by_parts = (0..=u8::MAX).map(|byte| Payoff::Parts((byte as i8).into()));
-        let words = |payoff| padded::<MEASURES_WORDS>(measures(payoff).map(|each| each as u32));
-        let payoffs = by_code.chain(by_parts).flat_map(words);
+        let by_event = (0..=event::INDEX).map(|index| self.automaton.ending(index));
+        let by_parts = (0..=u8::MAX).map(|byte| Ending {
+            payoff: PayoffCode::new(Payoff::Parts((byte as i8).into())),
+            facts: Facts::default(),
+        });
+        let words = |Ending { payoff, facts }| {
+            let mut words = padded::<MEASURES_WORDS>(measures(payoff.payoff()).map(|it| it as u32));
+            words[MEASURES_WORDS - 1] = u32::from(payoff.0) << 16 | facts_word(facts);
+            words
+        };
+        let payoffs = by_event.chain(by_parts).flat_map(words);
         let settlements = (0..=u8::MAX).flat_map(|event| {
             let settlement = self.automaton.settlement(event);
             let parts = u64::from_le_bytes(settlement.parts.map(|parts| parts as u8));
-            [parts as u32, (parts >> 32) as u32, settlement.dealer.unwrap_or(0).into(), 0]
+            let dealer = settlement.dealer.unwrap_or(0).into();
+            [parts as u32, (parts >> 32) as u32, dealer, facts_word(settlement.facts)]
         });
         payoffs.chain(settlements).chain(self.automaton.transitions().iter().copied()).collect()
     }
@@ -136,6 +147,10 @@ impl Simulator {
         });
         (lines.into_flattened(), draw_lines)
     }
+}
+
+fn facts_word(Facts { occurred, wager }: Facts) -> u32 {
+    u16::from_le_bytes([occurred, wager]).into()
 }
 
 /// Returns each rank's number less the next rank's.

@@ -18,7 +18,7 @@ const ENDS_ROUND = 0x40u;
 const SPLIT = 0x80u;
 const INDEX = 0x3fu;
 
-const PAYOFF_CODES = INDEX + 1u;
+const ENDINGS = INDEX + 1u;
 const RANKS = 10u;
 const DEALER_RESULTS = 8u;
 
@@ -28,7 +28,8 @@ struct Ranks {
     high: vec2<i32>,
 }
 
-// A round adds this to each of a tally's measures.
+// A round adds this to each of a tally's measures. The last word holds its facts instead, as two
+// bytes, and above those its payoff code.
 struct Measures {
     low: vec4<i32>,
     high: vec4<i32>,
@@ -57,11 +58,12 @@ struct Settlement {
     // Each dealer result has a signed byte.
     halves: vec2<u32>,
     dealer_result: u32,
+    facts: u32,
 }
 
 struct Game {
-    // Payoffs are indexed by the code in an event, and then by the byte of halves that a split won.
-    payoffs: array<Measures, PAYOFF_CODES + 256u>,
+    // Payoffs are indexed by the ending in an event, and then by the byte of halves that a split won.
+    payoffs: array<Measures, ENDINGS + 256u>,
     settlements: array<Settlement, 256>,
     transitions: array<u32>,
 }
@@ -102,6 +104,7 @@ struct Unit {
     sums: Sums,
     probing: Probing,
     split_winnings: vec2<u32>,
+    split_facts: u32,
     last: u32,
     shoe: u32,
     dealt: u32,
@@ -284,10 +287,14 @@ fn settle(event: u32) {
     if (event & SPLIT) != 0u {
         let settlement = game.settlements[event];
         unit.split_winnings = add_bytes(unit.split_winnings, settlement.halves);
-        payoff = PAYOFF_CODES + (bitcast<u32>(halves_against(settlement.dealer_result)) & 0xffu);
+        // What occurred is a set of bits, and the wagers add up.
+        unit.split_facts = (unit.split_facts | (settlement.facts & 0xffu)) + (settlement.facts & 0xff00u);
+        payoff = ENDINGS + (bitcast<u32>(halves_against(settlement.dealer_result)) & 0xffu);
     }
     if (event & ENDS_ROUND) != 0u {
-        end_round(game.payoffs[payoff]);
+        var measures = game.payoffs[payoff];
+        measures.high.w |= i32(unit.split_facts);
+        end_round(measures);
     }
 }
 
@@ -302,6 +309,7 @@ fn end_round(payoff: Measures) {
         }
     }
     unit.split_winnings = vec2(0u);
+    unit.split_facts = 0u;
     unit.luck = 0;
     // A probe starts a card short of the cut, so it ends past it.
     if unit.dealt >= settings.max_cards || unit.rounds_in_shoe >= settings.max_rounds {

@@ -14,6 +14,7 @@ mod removal;
 mod report;
 mod returns;
 mod settings;
+mod side_bets;
 mod summary;
 mod tables;
 mod tally;
@@ -21,20 +22,22 @@ mod trips;
 
 use serde::{Deserialize, Serialize};
 
-use super::{keys, stored};
+use super::keys;
 use crate::blackjack::exact::{Analysis, OddsCache};
 use crate::blackjack::kernel::{Round, Simulator, SumWeights};
 use crate::blackjack::rules::{RankCounts, Rules};
+use crate::blackjack::side_bets::{SideBetCache, SideBetOdds};
 use crate::blackjack::strategy::{Count, Counter, Game, IndexPlay, Indices};
 use crate::engine::{
     Block, Cancel, Cancelled, Evaluation, FigureOfSums, Kernel, Key, KeyBuilder, NamedEstimate,
-    Shader, Simulation, StudyId, Tally, Task,
+    Shader, Simulation, StudyId, Tally, Task, from_bytes,
 };
 use crate::stats::{Batches, Estimate};
 use generate::{RatedPlay, rated_plays};
 use removal::RemovalEvs;
 use returns::{Folds, Returns, Totals};
 use settings::IndexSettings;
+use side_bets::CountedSideBets;
 use tally::{CountTally, RoundsByCount, results_by_count};
 use trips::{TripResults, Trips};
 
@@ -47,6 +50,7 @@ pub(crate) struct CountingAnalysis {
     basic: Analysis,
     removal: RemovalEvs,
     plays: Vec<RatedPlay>,
+    side_bets: Vec<SideBetOdds>,
 }
 
 impl CountingAnalysis {
@@ -58,6 +62,7 @@ impl CountingAnalysis {
 #[derive(Default)]
 pub(crate) struct CountingCache {
     odds: OddsCache,
+    side_bets: SideBetCache,
     /// The last effects of removal took eleven solves, and the next variant may differ only in its
     /// system or its table.
     removal: Option<((RankCounts, Rules), RemovalEvs)>,
@@ -70,19 +75,24 @@ impl Counting {
 
     fn simulator(&self, analysis: &CountingAnalysis, cache: &mut CountingCache) -> Simulator {
         let indices = Indices::new(&analysis.index_plays());
-        let game = Game { indices, ..self.table.problem().game(&analysis.basic, &mut cache.odds) };
+        let dealer_finishes = self.side_bets.make_dealer_finish();
+        let game = Game {
+            indices,
+            dealer_finishes,
+            ..self.table.problem().game(&analysis.basic, &mut cache.odds)
+        };
         Simulator::new(game, self.table.dealing, Some(self.counter()))
     }
 
     fn returns(&self, tally: &CountTally, batches: &Batches, weights: SumWeights) -> Returns {
-        let folds = Folds::new(&tally.headline_sums(), batches);
+        let folds = Folds::new(tally, batches);
         Returns::new(&self.betting, &folds, self.table.weights(), weights)
     }
 
     /// Returns the bet at any count, or `None` if nothing was simulated.
     fn bet_by_count(&self, tally: &CountTally) -> Option<impl Fn(Count) -> f64 + Sync + use<>> {
         // Counts that the simulation never saw get their bets too.
-        let mut sums = tally.headline_sums();
+        let mut sums = tally.of_main_bet();
         sums.resize(CountTally::FULL_LENGTH, 0);
         let bets = self.betting.bets(&results_by_count(&sums, self.table.weights()));
         (tally.work() > 0)
@@ -92,9 +102,10 @@ impl Counting {
 
 impl Simulation for Counting {
     const ID: StudyId = StudyId { game: "blackjack", name: "counting", version: 1 };
-    const LAYOUT: u8 = stored::LAYOUT;
+    const ANALYSIS_LAYOUT: u8 = 2;
     const HEADLINE_OF_SUMS: Option<FigureOfSums<Self>> = Some(|variant, sums| {
         let Self { betting, table, .. } = variant.settings;
+        let sums = &variant.tally.layout().of_main_bet(sums);
         Totals::of_sums(betting, sums, table.weights(), table.weights()).unsigned_score()
     });
     const FOLLOW_UP: &str = "trips";
@@ -106,7 +117,8 @@ impl Simulation for Counting {
     type Cache = CountingCache;
 
     fn analysis_key(&self, key: &mut KeyBuilder) {
-        let Self { table, system, indices, reduces_variance: _, betting: _, trips: _ } = self;
+        let Self { table, system, indices, reduces_variance: _, betting: _, trips: _, side_bets } =
+            self;
         keys::add_problem(key, &table.problem());
         key.released(indices.is_some());
         if let Some(IndexSettings { given, rounds }) = indices {
@@ -114,16 +126,19 @@ impl Simulation for Counting {
             keys::add_system(key, system);
             key.released((given, rounds));
         }
+        side_bets.add_to_key(key);
         keys::add_solver(key);
     }
 
     fn work_key(&self, key: &mut KeyBuilder) {
-        let Self { table, system, indices, reduces_variance, betting: _, trips: _ } = self;
+        let Self { table, system, indices, reduces_variance, betting: _, trips: _, side_bets } =
+            self;
         table.add_to_work_key(key);
         keys::add_system(key, system);
         // The size of the survey changes the play only if it finds the indices.
         key.released(indices.as_ref().map(|indices| indices.given.as_ref().ok_or(indices.rounds)));
         key.released(reduces_variance.then_some(table.blackjack_pays));
+        side_bets.add_to_key(key);
     }
 
     fn derived_strategy(&self, analysis: &CountingAnalysis) -> Option<Key> {
@@ -145,7 +160,7 @@ impl Simulation for Counting {
         cache: &mut CountingCache,
         task: &Task,
     ) -> Result<CountingAnalysis, Cancelled> {
-        let CountingCache { odds, removal } = cache;
+        let CountingCache { odds, removal, side_bets } = cache;
         let (table, cards) = (&self.table, self.table.dealing.composition.counts());
         let basic = table.problem().analyse(false, odds);
         let known = removal.filter(|(last, _)| *last == (cards, table.rules));
@@ -156,11 +171,19 @@ impl Simulation for Counting {
         let rate = |indices| rated_plays(&game, table.dealing, &self.counter(), indices, task);
         let indices = self.indices.as_ref().map(|it| it.with_own_plays(&basic.chart, &table.rules));
         let plays = indices.as_ref().map(rate).transpose()?.unwrap_or_default();
-        Ok(CountingAnalysis { basic, removal: evs, plays })
+        let side_bets = self.side_bets.analyse(table, side_bets, task.cancel)?;
+        Ok(CountingAnalysis { basic, removal: evs, plays, side_bets })
+    }
+
+    fn upgrade_analysis(layout: u8, bytes: &[u8]) -> Option<CountingAnalysis> {
+        let (basic, removal, plays) = from_bytes(bytes).filter(|_| layout == 1)?;
+        Some(CountingAnalysis { basic, removal, plays, side_bets: Vec::new() })
     }
 
     fn prepare(&self, analysis: &CountingAnalysis, cache: &mut CountingCache) -> Simulator {
         let (simulator, pays) = (self.simulator(analysis, cache), self.table.blackjack_pays);
+        let simulator = simulator
+            .with_side_bets(self.side_bets.class_tables(&self.table, &mut cache.side_bets));
         if self.reduces_variance { simulator.with_luck(pays) } else { simulator }
     }
 
@@ -170,12 +193,12 @@ impl Simulation for Counting {
         _: Cancel,
     ) -> Result<CountTally, Cancelled> {
         let mut sums = RoundsByCount::new();
-        simulator.record_block(
+        let side_bets = simulator.record_block(
             block,
             #[inline(always)]
             |_, round| sums.add(round),
         );
-        Ok(sums.tally())
+        Ok(sums.tally(side_bets))
     }
 
     fn headline(
@@ -189,15 +212,19 @@ impl Simulation for Counting {
 
     fn other_estimates(
         &self,
-        _: &CountingAnalysis,
+        analysis: &CountingAnalysis,
         tally: &CountTally,
         batches: &Batches,
     ) -> Vec<NamedEstimate> {
-        estimates::of_returns(self, &|weights| self.returns(tally, batches, weights))
+        let mut all = estimates::of_returns(self, &|weights| self.returns(tally, batches, weights));
+        all.extend(CountedSideBets::new(self, analysis, tally).estimates(batches));
+        all
     }
 
     fn other_of_sums(variant: &Evaluation<Self>, name: &str, sums: &[i64]) -> Option<f64> {
-        estimates::of_sums(variant.settings, name, sums)
+        let of_main_bet =
+            estimates::of_sums(variant.settings, name, &variant.tally.layout().of_main_bet(sums));
+        of_main_bet.or_else(|| CountedSideBets::of(variant).of_sums(name, sums))
     }
 
     fn has_follow_up(&self) -> bool {
@@ -245,6 +272,6 @@ impl Shader<Self> for Counting {
     }
 
     fn unsupported_setting(&self) -> Option<&'static str> {
-        self.table.setting_without_shader()
+        self.table.setting_without_shader().or(self.side_bets.setting_without_shader())
     }
 }

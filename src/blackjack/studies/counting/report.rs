@@ -3,6 +3,7 @@
 use super::estimates::{EV_PER_HOUR, KELLY_BANKROLL, RISK_OF_RUIN};
 use super::index_file;
 use super::settings::Counting;
+use super::side_bets::CountedSideBets;
 use super::summary::{EXACT_EV, SCORE};
 use super::tables::{CountRow, common_rows, ranked_plays};
 use crate::blackjack::strategy::{IndexPlay, Play};
@@ -12,7 +13,7 @@ use crate::study::{Jargon, ReportLayout, Subject};
 use crate::table::{Axis, Drawing, Measured, Plot, RankingEntry, Series, Stroke, Unit, XyPlot};
 
 /// Rarer counts would squeeze the common ones together.
-const MIN_FREQUENCY: f64 = 0.001;
+pub(super) const MIN_FREQUENCY: f64 = 0.001;
 const RISK_STEPS: u32 = 60;
 const MAX_PLAYS: usize = 24;
 
@@ -62,6 +63,7 @@ impl ReportLayout for Counting {
         ];
         plots.extend(risk(subject).into_iter().chain(trips(subject.variant).into_iter().flatten()));
         plots.push(index_plays(subject.variant));
+        plots.extend(CountedSideBets::of(subject.variant).plots(&subject.variant.batches));
         plots
     }
 }

@@ -2,7 +2,7 @@
 
 use super::betting::Betting;
 use super::ramp::Ramp;
-use super::tally::{CountResult, results_by_count};
+use super::tally::{CountResult, CountTally, results_by_count};
 use crate::blackjack::kernel::SumWeights;
 use crate::stats::{Batches, Estimate};
 
@@ -71,13 +71,14 @@ impl Totals {
 pub(super) struct Folds(Vec<[Vec<i64>; 2]>);
 
 impl Folds {
-    pub fn new(sums: &[i64], batches: &Batches) -> Self {
+    pub fn new(tally: &CountTally, batches: &Batches) -> Self {
+        let (sums, layout) = (tally.of_main_bet(), tally.layout());
         let with_rest = |batch: Vec<i64>| {
             let rest = sums.iter().zip(&batch).map(|(all, own)| all - own).collect();
             [batch, rest]
         };
         let played = batches.each().filter(|batch| batch.iter().any(|&sum| sum != 0));
-        Self(played.map(with_rest).collect())
+        Self(played.map(|batch| with_rest(layout.of_main_bet(&batch))).collect())
     }
 
     /// Yields the sums of halves of the batches, by the rows of a Hadamard matrix and their opposites.

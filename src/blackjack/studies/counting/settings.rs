@@ -13,6 +13,7 @@ use crate::blackjack::strategy::DeckEstimate::{Exact, Half, Whole};
 use crate::blackjack::strategy::Rounding::{Floor, Nearest, Truncate};
 use crate::blackjack::strategy::{Chart, Column, IndexPlay, MAX_COUNT, System, Tags};
 use crate::blackjack::studies::settings::{TableSettings, parse_by_rank, read_variance_reduction};
+use crate::blackjack::studies::side_bets::SideBets;
 use crate::config::{Diagnostic, Form, Reader, Settings, Value};
 
 const SYSTEM: &str = "counting.system";
@@ -28,6 +29,7 @@ pub(crate) struct Counting {
     pub(super) indices: Option<IndexSettings>,
     pub(super) betting: Betting,
     pub(super) trips: Option<Trips>,
+    pub(super) side_bets: SideBets,
 }
 
 pub(super) struct IndexSettings {
@@ -53,7 +55,8 @@ impl Settings for Counting {
         let reduces_variance = read_variance_reduction(reader, &table);
         let indices = read_indices(reader, &table.rules, &system);
         let (betting, trips) = (Betting::read(reader), Trips::read(reader));
-        Self { table, reduces_variance, system, indices, betting, trips }
+        let side_bets = SideBets::read(reader, &table);
+        Self { table, reduces_variance, system, indices, betting, trips, side_bets }
     }
 }
 

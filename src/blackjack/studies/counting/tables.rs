@@ -7,12 +7,12 @@ use super::returns::Folds;
 use super::settings::Counting;
 use super::tally::{CountResult, results_by_count};
 use crate::blackjack::rules::Rank;
-use crate::engine::{Evaluation, Tally};
+use crate::engine::Evaluation;
 use crate::stats::Estimate;
 use crate::table::{Cell, Table, TextTable};
 
 /// A count that fewer batches have seen gets no standard error: theirs would be a guess.
-const MIN_BATCHES: usize = 8;
+pub(super) const MIN_BATCHES: usize = 8;
 
 /// A row holds the results at one count, for a bet of one unit.
 pub(super) struct CountRow {
@@ -38,8 +38,8 @@ impl CountSample {
 }
 
 pub(super) fn count_rows(variant: &Evaluation<Counting>) -> Vec<CountRow> {
-    let (sums, weights) = (variant.tally.headline_sums(), variant.settings.table.weights());
-    let folds = Folds::new(&sums, &variant.batches);
+    let (sums, weights) = (variant.tally.of_main_bet(), variant.settings.table.weights());
+    let folds = Folds::new(&variant.tally, &variant.batches);
     let [reduced, plain] = [weights, weights.plain()]
         .map(|it| CountSample { all: results_by_count(&sums, it), left_out: folds.left_out(it) });
     let mut rows = Vec::new();

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::blackjack::kernel::{Round, Simulator, SumWeights};
+use crate::blackjack::kernel::{Round, SideBetCounts, Simulator, SumWeights};
 use crate::blackjack::rules::{Payoff, PayoffCode, Prices, unzigzag, zigzag};
 use crate::blackjack::strategy::Count;
 use crate::engine::{Kernel, Tally};
@@ -36,7 +36,7 @@ impl RoundsByCount {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, Round { count, payoff, luck }: Round) {
+    pub fn add(&mut self, Round { count, payoff, luck, .. }: Round) {
         let bits = usize::from(count as u8);
         self.luck[bits] += i64::from(luck);
         match self.by_payoff[bits].get_mut(usize::from(payoff.0)) {
@@ -45,7 +45,7 @@ impl RoundsByCount {
         }
     }
 
-    pub fn tally(&self) -> CountTally {
+    pub fn tally(&self, side_bets: Option<SideBetCounts>) -> CountTally {
         let mut sums: Vec<[i64; MEASURES]> = Vec::new();
         let mut add = |count: Count, code: PayoffCode, rounds: u32| {
             sums.resize(sums.len().max(place(count) + 1), [0; MEASURES]);
@@ -61,23 +61,87 @@ impl RoundsByCount {
         for (place, [.., luck]) in sums.iter_mut().enumerate() {
             *luck = self.luck[usize::from(unzigzag(place as u8) as u8)];
         }
-        CountTally(sums.into_flattened())
+        let Some(side_bets) = side_bets else {
+            return CountTally { sums: sums.into_flattened(), side_bet_sums: 0 };
+        };
+        let width = MEASURES + side_bets.sums();
+        let mut all = vec![0; sums.len() * width];
+        for (place, (row, own)) in all.chunks_mut(width).zip(sums).enumerate() {
+            row[..MEASURES].copy_from_slice(&own);
+            side_bets.add_up(unzigzag(place as u8), &mut row[MEASURES..]);
+        }
+        CountTally { sums: all, side_bet_sums: side_bets.sums() }
     }
 }
 
+/// Each count has its measures, and then the sums of any side bets.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct CountTally(Vec<i64>);
+#[serde(into = "Vec<i64>", from = "Vec<i64>")]
+pub(crate) struct CountTally {
+    sums: Vec<i64>,
+    side_bet_sums: usize,
+}
+
+/// A tally is stored as its sums. With side bets they follow minus the number of those, which no
+/// number of rounds can be taken for.
+impl From<CountTally> for Vec<i64> {
+    fn from(CountTally { sums, side_bet_sums }: CountTally) -> Self {
+        (side_bet_sums > 0).then_some(-(side_bet_sums as i64)).into_iter().chain(sums).collect()
+    }
+}
+
+impl From<Vec<i64>> for CountTally {
+    fn from(mut sums: Vec<i64>) -> Self {
+        let has_mark = sums.first().is_some_and(|&first| first < 0);
+        Self { side_bet_sums: if has_mark { -sums.remove(0) as usize } else { 0 }, sums }
+    }
+}
+
+/// This tells apart the two kinds of sum among any of a tally's sums.
+#[derive(Clone, Copy)]
+pub(super) struct CountLayout {
+    pub side_bet_sums: usize,
+}
+
+impl CountLayout {
+    fn rows(self, sums: &[i64]) -> impl Iterator<Item = &[i64]> {
+        sums.chunks(MEASURES + self.side_bet_sums)
+    }
+
+    /// Returns the sums that [`results_by_count`] reads.
+    pub fn of_main_bet(self, sums: &[i64]) -> Vec<i64> {
+        self.rows(sums).flat_map(|row| &row[..MEASURES]).copied().collect()
+    }
+
+    /// Returns each count with its rounds and then its side bets' sums, from the lowest count up.
+    pub fn of_side_bets(self, sums: &[i64]) -> Vec<(Count, Vec<i64>)> {
+        let rows = self.rows(sums).enumerate();
+        let mut rows: Vec<_> = rows
+            .map(|(place, row)| (unzigzag(place as u8), [&row[..1], &row[MEASURES..]].concat()))
+            .collect();
+        rows.sort_by_key(|&(count, _)| count);
+        rows
+    }
+}
 
 impl CountTally {
-    /// Sums that have every count are this long.
+    /// The sums of the main bet are this long if they have every count.
     pub const FULL_LENGTH: usize = 256 * MEASURES;
+
+    pub(super) fn layout(&self) -> CountLayout {
+        CountLayout { side_bet_sums: self.side_bet_sums }
+    }
+
+    pub fn of_main_bet(&self) -> Vec<i64> {
+        self.layout().of_main_bet(&self.sums)
+    }
 
     pub fn kernel(simulator: &Simulator) -> Kernel<Self> {
         let tally = |totals: &[i128]| {
             let counts = totals.as_chunks::<MEASURES>().0;
             let seen =
                 counts.iter().rposition(|&[rounds, ..]| rounds > 0).map_or(0, |last| last + 1);
-            Self(totals[..seen * MEASURES].iter().map(|&sum| sum as i64).collect())
+            Self::from(Vec::from_iter(totals[..seen * MEASURES].iter().map(|&sum| sum as i64)))
         };
         Kernel { program: simulator.program_by_count(measures), tally: Box::new(tally) }
     }
@@ -85,17 +149,18 @@ impl CountTally {
 
 impl Tally for CountTally {
     fn merge(&mut self, other: &Self) {
-        self.0.resize(self.0.len().max(other.0.len()), 0);
-        self.0.iter_mut().zip(&other.0).for_each(|(sum, more)| *sum += more);
+        self.side_bet_sums = self.side_bet_sums.max(other.side_bet_sums);
+        self.sums.resize(self.sums.len().max(other.sums.len()), 0);
+        self.sums.iter_mut().zip(&other.sums).for_each(|(sum, more)| *sum += more);
     }
 
     fn work(&self) -> u64 {
-        self.0.iter().step_by(MEASURES).sum::<i64>() as u64
+        self.layout().rows(&self.sums).map(|row| row[0]).sum::<i64>() as u64
     }
 
     /// Returns all the sums, since the best ramp, and so the headline, rests on every count.
     fn headline_sums(&self) -> Vec<i64> {
-        self.0.clone()
+        self.sums.clone()
     }
 }
 
@@ -134,9 +199,15 @@ mod tests {
         let tally_of = |rounds: &[(Count, Payoff)]| {
             let mut sums = RoundsByCount::new();
             for &(count, payoff) in rounds {
-                sums.add(Round { count, payoff: PayoffCode::new(payoff), luck: 4 });
+                sums.add(Round {
+                    count,
+                    payoff: PayoffCode::new(payoff),
+                    facts: Default::default(),
+                    luck: 4,
+                    side_cards: None,
+                });
             }
-            sums.tally()
+            sums.tally(None)
         };
         let mut tally = tally_of(&[(1, Payoff::Natural), (1, Payoff::Parts(-3))]);
         tally.merge(&tally_of(&[(-120, Payoff::Parts(34)), (1, Payoff::InsuredNatural(-1))]));

@@ -1,39 +1,215 @@
-//! These are the estimates of the `edge` study besides the EV.
+//! These are the figures of the `edge` study besides the EV, exact and simulated.
 
-use super::Edge;
-use crate::blackjack::exact::Analysis;
-use crate::blackjack::kernel::RoundTally;
+use super::{Edge, EdgeAnalysis};
+use crate::blackjack::kernel::{RoundDetails, RoundTally};
+use crate::blackjack::rules::Occurrence;
 use crate::blackjack::studies::plain_figures::PLAIN_EV;
-use crate::engine::{Evaluation, NamedEstimate, Tally};
-use crate::stats::Estimate;
+use crate::blackjack::studies::side_bets::{PricedBet, sums_of};
+use crate::engine::{Evaluation, NamedEstimate};
+use crate::stats::{Batches, Estimate};
+use crate::study::FigureInfo;
+use crate::table::Unit;
 
-pub(super) const HOUSE_EDGE: &str = "house_edge";
-pub(super) const SD: &str = "sd";
-pub(super) const OUTCOMES: [&str; 3] = ["win", "push", "loss"];
+pub(super) const SHARES: [&str; 3] = ["win", "push", "loss"];
 
-pub(super) fn of_tally(edge: &Edge, analysis: &Analysis, tally: &RoundTally) -> Vec<NamedEstimate> {
-    let Edge { table, estimator, .. } = edge;
-    let negated = |ev: Estimate| Estimate::new(-ev.value, ev.standard_error, ev.units);
-    let mut estimates = vec![
-        (PLAIN_EV, tally.ev(table.weights().plain())),
-        (SD, tally.standard_deviation(table.prices())),
-    ];
-    estimates.extend(OUTCOMES.into_iter().zip(tally.outcome_shares()));
-    estimates.push((HOUSE_EDGE, estimator.ev(table, analysis, tally).map(negated)));
-    estimates
+/// A standard figure is simulated, and is exact too where the game allows.
+#[derive(Clone, Copy)]
+pub(super) struct StandardFigure {
+    pub simulated: FigureInfo,
+    pub exact: FigureInfo,
+    kind: Kind,
 }
 
-pub(super) fn of_sums(variant: &Evaluation<Edge>, name: &str, sums: &[i64]) -> Option<f64> {
-    let Edge { table, estimator, .. } = variant.settings;
-    // The first release left the shape of the results out of its batches.
-    let has_shape = || variant.batches.totals() == variant.tally.headline_sums();
-    match name {
-        HOUSE_EDGE => Some(-estimator.ev_of_sums(table, &variant.analysis, sums)),
-        PLAIN_EV => Some(RoundTally::ev_of_sums(sums, table.weights().plain())),
-        _ if !has_shape() => None,
-        SD => Some(RoundTally::standard_deviation_of_sums(sums, table.prices())),
-        _ => Some(
-            RoundTally::outcome_shares_of_sums(sums)[OUTCOMES.iter().position(|&it| it == name)?],
-        ),
+#[derive(Clone, Copy)]
+enum Kind {
+    HouseEdge,
+    ReturnToPlayer,
+    FinalWager,
+    ElementOfRisk,
+    Sd,
+    HitFrequency,
+    Rate(Occurrence),
+}
+
+macro_rules! standard {
+    ($name:literal, $words:literal, $unit:ident($decimals:literal), $kind:expr) => {
+        StandardFigure {
+            simulated: FigureInfo::estimate($name, $words, Unit::$unit($decimals - 1))
+                .against(concat!("exact_", $name)),
+            exact: FigureInfo::exact(
+                concat!("exact_", $name),
+                concat!("exact ", $words),
+                Unit::$unit($decimals),
+            ),
+            kind: $kind,
+        }
+    };
+}
+
+/// These are in the order of the sheet.
+pub(super) const STANDARD_FIGURES: [StandardFigure; 11] = [
+    standard!("house_edge", "house edge", percent(4), Kind::HouseEdge),
+    standard!("return_to_player", "return to player", percent(4), Kind::ReturnToPlayer),
+    standard!("final_wager", "average final wager", number(4), Kind::FinalWager),
+    standard!("element_of_risk", "element of risk", percent(4), Kind::ElementOfRisk),
+    standard!("sd", "SD of a round", number(4), Kind::Sd),
+    standard!("hit_frequency", "hit frequency", percent(3), Kind::HitFrequency),
+    standard!(
+        "natural_rate",
+        "share of rounds with a natural",
+        percent(3),
+        Kind::Rate(Occurrence::Natural)
+    ),
+    standard!(
+        "double_rate",
+        "share of rounds with a double",
+        percent(3),
+        Kind::Rate(Occurrence::Double)
+    ),
+    standard!(
+        "split_rate",
+        "share of rounds with a split",
+        percent(3),
+        Kind::Rate(Occurrence::Split)
+    ),
+    standard!(
+        "surrender_rate",
+        "share of rounds with a surrender",
+        percent(3),
+        Kind::Rate(Occurrence::Surrender)
+    ),
+    standard!("bust_rate", "share of rounds with a bust", percent(3), Kind::Rate(Occurrence::Bust)),
+];
+
+pub(super) const ROUNDS_PER_SHOE: FigureInfo =
+    FigureInfo::estimate("rounds_per_shoe", "rounds a shoe", Unit::number(2));
+
+/// This reads figures off a variant's analysis, and off the sums of any of its rounds.
+#[derive(Clone, Copy)]
+pub(super) struct Figuring<'a> {
+    pub edge: &'a Edge,
+    pub analysis: &'a EdgeAnalysis,
+}
+
+impl<'a> Figuring<'a> {
+    pub fn of(variant: &'a Evaluation<Edge>) -> Self {
+        Self { edge: variant.settings, analysis: &variant.analysis }
+    }
+
+    pub fn details(self, sums: &[i64]) -> Option<RoundDetails<'_>> {
+        RoundDetails::new(sums, sums_of(&self.analysis.side_bets))
+    }
+
+    pub fn side_bets(self) -> Vec<PricedBet<'a>> {
+        self.edge.side_bets.priced(&self.analysis.side_bets)
+    }
+
+    /// Picks out the [side sums](PricedBet).
+    fn side_sums(self, sums: &[i64]) -> Vec<i64> {
+        self.details(sums).map_or(Vec::new(), |it| [&[it.rounds as i64], it.side_bets].concat())
+    }
+
+    pub fn side_batches(self, batches: &Batches) -> Batches {
+        if self.edge.side_bets.is_empty() {
+            Batches::default()
+        } else {
+            batches.map(|it| self.side_sums(it))
+        }
+    }
+
+    /// Switch has two bets, and its figures are for each.
+    fn per_bet(self, of_round: f64) -> f64 {
+        of_round / self.edge.table.rules.first_hands() as f64
+    }
+
+    pub fn exact(self, figure: StandardFigure) -> Option<f64> {
+        let ev = self.edge.table.exact_ev(&self.analysis.basic)?;
+        let (distribution, prices) =
+            (self.analysis.distribution.as_ref(), self.edge.table.prices());
+        let mean = |of_net: &dyn Fn(f64) -> f64| {
+            Some(
+                distribution?
+                    .payoffs()
+                    .map(|(it, chance)| chance * of_net(it.bets(prices)))
+                    .sum::<f64>(),
+            )
+        };
+        let wager = distribution.map(|it| self.per_bet(it.wager));
+        match figure.kind {
+            Kind::HouseEdge => Some(-ev),
+            Kind::ReturnToPlayer => Some(1.0 + ev),
+            Kind::FinalWager => wager,
+            Kind::ElementOfRisk => Some(-ev / wager?),
+            Kind::Sd => mean(&|net| (net - ev) * (net - ev)).map(f64::sqrt),
+            Kind::HitFrequency => mean(&|net| f64::from(net > 0.0)),
+            Kind::Rate(occurrence) => Some(distribution?.chance_of(occurrence)),
+        }
+    }
+
+    fn standard_of_sums(self, kind: Kind, sums: &[i64]) -> Option<f64> {
+        let Edge { table, estimator, .. } = self.edge;
+        let ev = || estimator.ev_of_sums(table, &self.analysis.basic, sums);
+        let wager = || Some(self.per_bet(self.details(sums)?.wager()));
+        Some(match kind {
+            Kind::HouseEdge => -ev(),
+            Kind::ReturnToPlayer => 1.0 + ev(),
+            Kind::FinalWager => wager()?,
+            Kind::ElementOfRisk => wager().map(|wager| -ev() / wager)?,
+            Kind::Sd => RoundTally::standard_deviation_of_sums(sums, table.prices())?,
+            Kind::HitFrequency => RoundTally::outcome_shares_of_sums(sums)?[0],
+            Kind::Rate(occurrence) => self.details(sums)?.share_with(occurrence),
+        })
+    }
+
+    fn rounds_per_shoe(self, sums: &[i64]) -> Option<f64> {
+        let details =
+            self.details(sums).filter(|_| self.edge.table.dealing.composition.is_finite());
+        Some(1.0 / details?.shoes())
+    }
+
+    /// Errors come from the lanes where the tally has their products, and otherwise from batches.
+    pub fn estimates(self, tally: &RoundTally, batches: &Batches) -> Vec<NamedEstimate> {
+        let Edge { table, estimator, .. } = self.edge;
+        let (ev, shares) =
+            (estimator.ev(table, &self.analysis.basic, tally), tally.outcome_shares());
+        let by_batch = |figure: &dyn Fn(&[i64]) -> Option<f64>| {
+            batches.estimate(|sums| figure(sums).unwrap_or(f64::NAN))
+        };
+        let standard = |figure: StandardFigure| match figure.kind {
+            Kind::HouseEdge => ev.map(Estimate::negated),
+            Kind::ReturnToPlayer => {
+                ev.map(|ev| Estimate::new(1.0 + ev.value, ev.standard_error, ev.units))
+            }
+            Kind::Sd => tally.standard_deviation(table.prices()),
+            Kind::HitFrequency => shares[0],
+            kind => by_batch(&|sums| self.standard_of_sums(kind, sums)),
+        };
+        let mut estimates = vec![(PLAIN_EV, tally.ev(table.weights().plain()))];
+        estimates.extend(SHARES.into_iter().zip(shares));
+        estimates.extend(STANDARD_FIGURES.map(|it| (it.simulated.name, standard(it))));
+        estimates.push((ROUNDS_PER_SHOE.name, by_batch(&|sums| self.rounds_per_shoe(sums))));
+        // The first release had the SD beside the plain average.
+        let sd = estimates.iter().position(|it| it.0 == "sd").expect("the SD is a standard figure");
+        estimates[1..=sd].rotate_right(1);
+        let side_sums = self.side_batches(batches);
+        let edge =
+            |bet: PricedBet| (bet.names.edge.name, bet.ev(&side_sums).map(Estimate::negated));
+        estimates.extend(self.side_bets().into_iter().map(edge));
+        estimates
+    }
+
+    pub fn of_sums(self, name: &str, sums: &[i64]) -> Option<f64> {
+        if let Some(figure) = STANDARD_FIGURES.iter().find(|it| it.simulated.name == name) {
+            self.standard_of_sums(figure.kind, sums)
+        } else if let Some(share) = SHARES.iter().position(|&it| it == name) {
+            Some(RoundTally::outcome_shares_of_sums(sums)?[share])
+        } else if name == PLAIN_EV {
+            Some(RoundTally::ev_of_sums(sums, self.edge.table.weights().plain()))
+        } else if name == ROUNDS_PER_SHOE.name {
+            self.rounds_per_shoe(sums)
+        } else {
+            let bet = self.side_bets().into_iter().find(|it| it.names.edge.name == name)?;
+            Some(-bet.simulated(&self.side_sums(sums)).ev(bet.pays))
+        }
     }
 }

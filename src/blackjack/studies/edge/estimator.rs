@@ -81,7 +81,7 @@ impl Estimator {
             }
         };
         key.released(payout);
-        key.named("probes", probes, None);
+        key.named("anchor", probes, None);
     }
 
     pub fn equip(self, simulator: Simulator, table: &TableSettings) -> Simulator {

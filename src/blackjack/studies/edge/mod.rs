@@ -2,24 +2,30 @@
 
 mod estimates;
 mod estimator;
+mod outcomes;
 mod report;
+mod sheet;
 mod solution;
 mod swap_points;
 mod tables;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::differences::Differences;
+use super::keys;
 use super::settings::TableSettings;
-use super::{keys, stored};
-use crate::blackjack::exact::{Analysis, OddsCache, StrategyChoice};
+use super::side_bets::SideBets;
+use crate::blackjack::exact::{Analysis, Distribution, OddsCache, StrategyChoice};
 use crate::blackjack::kernel::{RoundTally, Simulator};
+use crate::blackjack::side_bets::{SideBetCache, SideBetOdds};
+use crate::blackjack::strategy::Game;
 use crate::config::{Diagnostic, Reader, Settings};
 use crate::engine::{
     Block, Cancel, Cancelled, Evaluation, FigureOfSums, Kernel, Key, KeyBuilder, NamedEstimate,
-    Shader, Simulation, StudyId, Task,
+    Shader, Simulation, StudyId, Tally, Task, from_bytes,
 };
 use crate::stats::{Batches, Estimate};
+use estimates::Figuring;
 use estimator::Estimator;
 
 pub use solution::BlackjackSolution;
@@ -31,6 +37,21 @@ pub(crate) struct Edge {
     table: TableSettings,
     estimator: Estimator,
     write_hands: bool,
+    side_bets: SideBets,
+}
+
+/// This is stored with all that it holds, so a change to any of that needs a new layout.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct EdgeAnalysis {
+    basic: Analysis,
+    distribution: Option<Distribution>,
+    side_bets: Vec<SideBetOdds>,
+}
+
+#[derive(Default)]
+pub(crate) struct EdgeCache {
+    odds: OddsCache,
+    side_bets: SideBetCache,
 }
 
 impl Settings for Edge {
@@ -45,56 +66,73 @@ impl Settings for Edge {
             reader
                 .reject_with(&[HANDS], diagnostic.help("strategy_ev.csv has the EVs by his total"));
         }
-        Self { table, estimator, write_hands }
+        let side_bets = SideBets::read(reader, &table);
+        Self { table, estimator, write_hands, side_bets }
     }
 }
 
 impl Simulation for Edge {
     const ID: StudyId = StudyId { game: "blackjack", name: "edge", version: 1 };
-    const LAYOUT: u8 = stored::LAYOUT;
+    const ANALYSIS_LAYOUT: u8 = 2;
     const HEADLINE_OF_SUMS: Option<FigureOfSums<Self>> = Some(|variant, sums| {
         let Self { table, estimator, .. } = variant.settings;
-        estimator.ev_of_sums(table, &variant.analysis, sums)
+        estimator.ev_of_sums(table, &variant.analysis.basic, sums)
     });
     const OLDER_METHOD: &str = "the `luck` estimator";
     const FOLLOW_UP: &str = "chart differences";
 
-    type Analysis = Analysis;
+    type Analysis = EdgeAnalysis;
     type Player = Simulator;
     type Tally = RoundTally;
     /// The follow-up finds what a chart that the config gives costs against the best one.
     type FollowUp = Differences;
-    type Cache = OddsCache;
+    type Cache = EdgeCache;
 
     fn analysis_key(&self, key: &mut KeyBuilder) {
-        let Self { table, estimator: _, write_hands } = self;
+        let Self { table, estimator: _, write_hands, side_bets } = self;
         keys::add_problem(key, &table.problem());
         key.released(write_hands);
+        side_bets.add_to_key(key);
+        if table.problem().has_exact_distribution() {
+            key.version("distribution", Distribution::VERSION, 0);
+        }
         keys::add_solver(key);
     }
 
     fn work_key(&self, key: &mut KeyBuilder) {
-        let Self { table, estimator, write_hands: _ } = self;
+        let Self { table, estimator, write_hands: _, side_bets } = self;
         table.add_to_work_key(key);
         estimator.add_to_work_key(key, table);
+        side_bets.add_to_key(key);
     }
 
     fn by_older_method(&self) -> Option<Self> {
         Some(Self { estimator: self.estimator.older()?, ..self.clone() })
     }
 
-    fn derived_strategy(&self, analysis: &Analysis) -> Option<Key> {
-        keys::derived_strategy(&self.table.strategy_choice, analysis)
+    fn derived_strategy(&self, analysis: &EdgeAnalysis) -> Option<Key> {
+        keys::derived_strategy(&self.table.strategy_choice, &analysis.basic)
     }
 
-    fn analyse(&self, cache: &mut OddsCache, _: &Task) -> Result<Analysis, Cancelled> {
-        Ok(self.table.problem().analyse(self.write_hands, cache))
+    fn analyse(&self, cache: &mut EdgeCache, task: &Task) -> Result<EdgeAnalysis, Cancelled> {
+        let (problem, odds) = (self.table.problem(), &mut cache.odds);
+        let basic = problem.analyse(self.write_hands, odds);
+        let distribution = problem.distribution(&basic, odds, task.cancel)?;
+        let side_bets = self.side_bets.analyse(&self.table, &mut cache.side_bets, task.cancel)?;
+        Ok(EdgeAnalysis { basic, distribution, side_bets })
     }
 
-    fn prepare(&self, analysis: &Analysis, cache: &mut OddsCache) -> Simulator {
-        let table = &self.table;
-        let game = table.problem().game(analysis, cache);
-        self.estimator.equip(Simulator::new(game, table.dealing, None), table)
+    fn upgrade_analysis(layout: u8, bytes: &[u8]) -> Option<EdgeAnalysis> {
+        let basic = from_bytes(bytes).filter(|_| layout == 1)?;
+        Some(EdgeAnalysis { basic, distribution: None, side_bets: Vec::new() })
+    }
+
+    fn prepare(&self, analysis: &EdgeAnalysis, cache: &mut EdgeCache) -> Simulator {
+        let Self { table, estimator, side_bets, .. } = self;
+        let game = table.problem().game(&analysis.basic, &mut cache.odds);
+        let game = Game { dealer_finishes: side_bets.make_dealer_finish(), ..game };
+        let simulator = estimator.equip(Simulator::new(game, table.dealing, None), table);
+        simulator.with_side_bets(side_bets.class_tables(table, &mut cache.side_bets))
     }
 
     fn play_block(
@@ -105,21 +143,23 @@ impl Simulation for Edge {
         Ok(simulator.count_payoffs(block).tally())
     }
 
-    fn headline(&self, analysis: &Analysis, tally: &RoundTally, _: &Batches) -> Option<Estimate> {
-        self.estimator.ev(&self.table, analysis, tally)
+    fn headline(&self, of: &EdgeAnalysis, tally: &RoundTally, _: &Batches) -> Option<Estimate> {
+        self.estimator.ev(&self.table, &of.basic, tally)
     }
 
     fn other_estimates(
         &self,
-        of: &Analysis,
+        analysis: &EdgeAnalysis,
         tally: &RoundTally,
-        _: &Batches,
+        batches: &Batches,
     ) -> Vec<NamedEstimate> {
-        estimates::of_tally(self, of, tally)
+        Figuring { edge: self, analysis }.estimates(tally, batches)
     }
 
     fn other_of_sums(variant: &Evaluation<Self>, name: &str, sums: &[i64]) -> Option<f64> {
-        estimates::of_sums(variant, name, sums)
+        // Batches of the first release have only what the EV needs.
+        let is_whole = || variant.batches.totals() == variant.tally.headline_sums();
+        Figuring::of(variant).of_sums(name, if is_whole() { sums } else { RoundTally::of_ev(sums) })
     }
 
     fn has_follow_up(&self) -> bool {
@@ -132,11 +172,11 @@ impl Simulation for Edge {
 
     fn follow_up(
         of: &Evaluation<Self>,
-        cache: &mut OddsCache,
+        cache: &mut EdgeCache,
         task: &Task,
     ) -> Result<Option<Differences>, Cancelled> {
-        let (chart, problem) = (&of.analysis.chart, of.settings.table.problem());
-        Differences::of_given_chart(chart, problem, cache, task.cancel).map(Some)
+        let (chart, problem) = (&of.analysis.basic.chart, of.settings.table.problem());
+        Differences::of_given_chart(chart, problem, &mut cache.odds, task.cancel).map(Some)
     }
 
     fn is_vectorized(&self) -> bool {
@@ -154,6 +194,6 @@ impl Shader<Self> for Edge {
     }
 
     fn unsupported_setting(&self) -> Option<&'static str> {
-        self.table.setting_without_shader()
+        self.table.setting_without_shader().or(self.side_bets.setting_without_shader())
     }
 }

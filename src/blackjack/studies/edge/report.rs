@@ -1,8 +1,10 @@
-//! The report of the `edge` study shows the EV, and the chart in colour.
+//! The report of the `edge` study shows the EV, the game sheet, and the chart in colour.
 
+use super::estimates::Figuring;
 use super::tables::{EV, EXACT, EXACT_EV};
-use super::{Edge, swap_points};
+use super::{Edge, sheet, swap_points};
 use crate::blackjack::studies::chart_views::chart_plot;
+use crate::blackjack::studies::side_bets;
 use crate::blackjack::studies::terms::JARGON;
 use crate::study::{Jargon, ReportLayout, Subject};
 use crate::table::Plot;
@@ -26,17 +28,20 @@ impl ReportLayout for Edge {
     }
 
     fn plots(subject: &Subject<Self>) -> Vec<Plot> {
-        let (chart, baseline) = (&subject.variant.analysis.chart, &subject.baseline.analysis.chart);
+        let (chart, baseline) =
+            (&subject.variant.analysis.basic.chart, &subject.baseline.analysis.basic.chart);
         let remark = |line, up| {
             let base =
                 (chart.is_exposed() == baseline.is_exposed()).then(|| baseline.play(line, up))?;
             (chart.play(line, up) != base).then(|| format!("baseline: {}", base.label()))
         };
-        let (analysis, rules) = (&subject.variant.analysis, &subject.variant.settings.table.rules);
+        let (analysis, rules) =
+            (&subject.variant.analysis.basic, &subject.variant.settings.table.rules);
         let swaps = rules.switch.map(|_| swap_points::plot(analysis, rules));
-        [chart_plot("The strategy chart", chart, "the baseline's", remark)]
-            .into_iter()
-            .chain(swaps)
-            .collect()
+        let mut plots = vec![sheet::plot(subject.variant, subject.figures)];
+        plots.extend(side_bets::details_plot(&Figuring::of(subject.variant).side_bets()));
+        plots.push(chart_plot("The strategy chart", chart, "the baseline's", remark));
+        plots.extend(swaps);
+        plots
     }
 }

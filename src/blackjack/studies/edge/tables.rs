@@ -1,19 +1,21 @@
 //! This module makes the figures and tables of the `edge` study.
 
-use super::estimates::{HOUSE_EDGE, OUTCOMES, SD};
-use super::{Edge, swap_points};
+use std::sync::LazyLock;
+
+use super::estimates::{Figuring, ROUNDS_PER_SHOE, SHARES, STANDARD_FIGURES};
+use super::{Edge, outcomes, sheet, swap_points};
 use crate::blackjack::exact::Analysis;
 use crate::blackjack::rules::{Action, DealerResult, Rank, Shuffle};
 use crate::blackjack::strategy::{ChartRow, Line};
 use crate::blackjack::studies::chart_views::{chart_for_terminal, chart_table, strategy_table};
 use crate::blackjack::studies::plain_figures::{PLAIN_EV, VARIANCE_RATIO, variance_ratio};
+use crate::blackjack::studies::side_bets::{self, PricedBet, all_names};
 use crate::engine::{Evaluation, Tally};
 use crate::study::{DIFF, FigureInfo, Shown, Tabulate};
 use crate::table::{Cell, Figure, Table, Unit};
 
 pub(super) const EXACT_EV: &str = "exact_ev";
 const EXACT_DIFF: &str = "exact_diff";
-const EXACT_HOUSE_EDGE: &str = "exact_house_edge";
 const BUST: &str = "bust";
 const BUST_PER_ROUND: &str = "bust_per_round";
 
@@ -21,48 +23,72 @@ pub(super) const EV: Unit = Unit::percent(3);
 pub(super) const EXACT: Unit = Unit::percent(4);
 const SHARE: Unit = Unit::percent(2);
 
-impl Tabulate for Edge {
-    const HEADLINE: &str = "ev";
-    const FIGURES: &[FigureInfo] = &[
-        FigureInfo::estimate(Self::HEADLINE, "EV", EV).against(EXACT_EV),
-        FigureInfo::estimate(HOUSE_EDGE, "house edge", EV).against(EXACT_HOUSE_EDGE),
+static FIGURES: LazyLock<Vec<FigureInfo>> = LazyLock::new(|| {
+    let mut figures = vec![FigureInfo::estimate(Edge::HEADLINE, "EV", EV).against(EXACT_EV)];
+    figures.extend(STANDARD_FIGURES.map(|it| it.simulated));
+    figures.extend([
+        ROUNDS_PER_SHOE,
         FigureInfo::estimate(PLAIN_EV, "plain average result", EV).against(EXACT_EV),
-        FigureInfo::estimate(SD, "SD of a round", Unit::number(3)),
-        FigureInfo::estimate(OUTCOMES[0], "share of rounds won", SHARE),
-        FigureInfo::estimate(OUTCOMES[1], "share of rounds pushed", SHARE),
-        FigureInfo::estimate(OUTCOMES[2], "share of rounds lost", SHARE),
+        FigureInfo::estimate(SHARES[0], "share of rounds won", SHARE),
+        FigureInfo::estimate(SHARES[1], "share of rounds pushed", SHARE),
+        FigureInfo::estimate(SHARES[2], "share of rounds lost", SHARE),
         FigureInfo::exact(EXACT_EV, "exact EV", EXACT),
-        FigureInfo::exact(EXACT_HOUSE_EDGE, "exact house edge", EXACT),
         FigureInfo::exact(BUST, "chance of a bust", SHARE),
         FigureInfo::exact(BUST_PER_ROUND, "chance of a bust in a round", SHARE),
         FigureInfo::other(EXACT_DIFF, "exact EV against the baseline", EXACT),
         VARIANCE_RATIO,
-    ];
-    const SHOWN: &[Shown] = &[
+    ]);
+    figures.extend(STANDARD_FIGURES.map(|it| it.exact));
+    figures.extend(all_names().iter().flat_map(|it| [it.edge, it.exact_edge]));
+    figures
+});
+
+static SHOWN: LazyLock<Vec<Shown>> = LazyLock::new(|| {
+    let mut shown = vec![
         Shown::percent(EXACT_EV, "exact EV %", 4),
         Shown::percent(BUST, "bust %", 2),
-        Shown::percent(Self::HEADLINE, "simulated EV %", 3),
+        Shown::percent(Edge::HEADLINE, "simulated EV %", 3),
         Shown::percent(DIFF, "against baseline %", 3),
     ];
+    shown.extend(all_names().iter().map(|it| Shown::if_it_varies(it.exact_edge, it.heading)));
+    shown
+});
+
+impl Tabulate for Edge {
+    const HEADLINE: &str = "ev";
     const FILES: &[&str] = &[
         "strategy.csv",
         "strategy_ev.csv",
         "dealer.csv",
+        "outcomes.csv",
         "hands.csv",
         "differences.csv",
         "swaps.csv",
+        side_bets::FILES[0],
+        side_bets::FILES[1],
+        side_bets::FILES[2],
     ];
+
+    fn figures() -> &'static [FigureInfo] {
+        &FIGURES
+    }
+
+    fn shown() -> &'static [Shown] {
+        &SHOWN
+    }
 
     fn exact_figures(variant: &Evaluation<Self>, baseline: &Evaluation<Self>) -> Vec<Figure> {
         let [ev, baseline_ev] =
-            [variant, baseline].map(|each| each.settings.table.exact_ev(&each.analysis));
+            [variant, baseline].map(|each| each.settings.table.exact_ev(&each.analysis.basic));
         let mut figures = vec![
             Figure::exact(EXACT_EV, ev),
             Figure::exact(EXACT_DIFF, ev.zip(baseline_ev).map(|(own, base)| own - base)),
-            Figure::exact(EXACT_HOUSE_EDGE, ev.map(|ev| -ev)),
         ];
+        let figuring = Figuring::of(variant);
+        figures.extend(STANDARD_FIGURES.map(|it| Figure::exact(it.exact.name, figuring.exact(it))));
+        figures.extend(side_bets::exact_figures(&figuring.side_bets()));
         if let Some((played_out, per_round)) =
-            variant.analysis.bust().filter(|_| variant.settings.table.rules.switch.is_none())
+            variant.analysis.basic.bust().filter(|_| variant.settings.table.rules.switch.is_none())
         {
             figures.push(Figure::exact(BUST, played_out));
             figures.push(Figure::exact(BUST_PER_ROUND, per_round));
@@ -79,9 +105,17 @@ impl Tabulate for Edge {
     }
 
     fn tables(variant: &Evaluation<Self>, _: &Evaluation<Self>) -> Vec<Table> {
-        let Evaluation { settings, analysis, follow_up, .. } = variant;
-        let mut tables =
-            vec![strategy_table(&analysis.chart), strategy_ev(analysis), dealer(analysis)];
+        let (Evaluation { settings, follow_up, .. }, analysis) = (variant, &variant.analysis.basic);
+        let mut tables = vec![
+            strategy_table(&analysis.chart),
+            strategy_ev(analysis),
+            dealer(analysis),
+            outcomes::table(variant),
+        ];
+        let (figuring, no_more) =
+            (Figuring::of(variant), (&[][..], &(|_: &PricedBet| Vec::new()) as _));
+        let side_sums = figuring.side_batches(&variant.batches);
+        tables.extend(side_bets::tables(&figuring.side_bets(), &side_sums, no_more));
         tables.extend(settings.write_hands.then(|| hands(analysis, settings.table.blackjack_pays)));
         let rules = &settings.table.rules;
         tables.extend(rules.switch.map(|_| swap_points::table(analysis, rules)));
@@ -90,11 +124,19 @@ impl Tabulate for Edge {
     }
 
     fn close_up(variant: &Evaluation<Self>, only: bool) -> Option<String> {
-        let Evaluation { settings, analysis, .. } = variant;
-        let chart =
-            only.then(|| chart_for_terminal(&analysis.chart, &settings.table.strategy_choice));
-        let differences = variant.follow_up.as_ref().map(|it| it.for_terminal("played", None));
-        chart.into_iter().chain(differences).reduce(|above, below| format!("{above}\n\n{below}"))
+        let (chart, choice) =
+            (&variant.analysis.basic.chart, &variant.settings.table.strategy_choice);
+        let mut figures = Self::exact_figures(variant, variant);
+        figures.extend(Self::simulated_figures(variant, variant));
+        let side_bets = Some(sheet::side_bets(variant)).filter(|it| !it.rows.is_empty());
+        let parts = [
+            only.then(|| chart_for_terminal(chart, choice)),
+            variant.follow_up.as_ref().map(|it| it.for_terminal("played", None)),
+            only.then(|| sheet::standard_figures(variant, &figures).to_string()),
+            side_bets.map(|it| format!("Its side bets, for one unit:\n\n{it}")),
+            sheet::gap(variant).map(str::to_owned),
+        ];
+        parts.into_iter().flatten().reduce(|above, below| format!("{above}\n\n{below}"))
     }
 
     fn notes(&self) -> Vec<&'static str> {

@@ -18,7 +18,7 @@ mod tests;
 use serde::Serialize;
 
 use super::differences::Differences;
-use super::{keys, stored};
+use super::keys;
 use crate::blackjack::exact::{Analysis, OddsCache};
 use crate::engine::{
     Block, Cancel, Cancelled, Evaluation, Key, KeyBuilder, Sequential, Simulation, StudyId, Tally,
@@ -35,7 +35,6 @@ pub(crate) use settings::Learn;
 
 impl Simulation for Learn {
     const ID: StudyId = StudyId { game: "blackjack", name: "learn", version: 1 };
-    const LAYOUT: u8 = stored::LAYOUT;
     const FOLLOW_UP: &str = "learned chart";
 
     /// The analysis is that of the best chart.

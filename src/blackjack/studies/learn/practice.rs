@@ -37,7 +37,7 @@ impl Practice {
                 let (game, generator, steps) = (&self.game, &mut generator, ArrayVec::new());
                 let mut round =
                     PracticeRound { game, shoe, learner, generator, steps, has_split: false };
-                let payoff = game.rules.play_round(seats, &mut round);
+                let (payoff, _) = game.rules.play_round(seats, &mut round);
                 // A natural leaves no choice to learn from, so what it pays plays no part.
                 round.learner.learn(&round.steps, f64::from(payoff.parts()) / 2.0);
                 rounds += 1;

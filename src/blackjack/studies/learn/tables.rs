@@ -16,19 +16,29 @@ pub(super) const EV: Unit = Unit::percent(4);
 
 impl Tabulate for Learn {
     const HEADLINE: &str = "policy_ev";
-    const FIGURES: &[FigureInfo] = &[
-        FigureInfo::other(Self::HEADLINE, "learned EV", EV).against(OPTIMAL_EV),
-        FigureInfo::exact(OPTIMAL_EV, "best chart's EV", EV),
-        FigureInfo::other(SHORTFALL, "shortfall", EV),
-        FigureInfo::other(AGREEMENT, "share of cells right", Unit::percent(1)),
-    ];
-    const SHOWN: &[Shown] = &[
-        Shown::percent(Self::HEADLINE, "learned EV %", 4),
-        Shown::percent(OPTIMAL_EV, "best EV %", 4),
-        Shown::percent(SHORTFALL, "shortfall %", 4),
-        Shown::percent(AGREEMENT, "cells right %", 1),
-    ];
     const FILES: &[&str] = &["strategy.csv", "differences.csv"];
+
+    fn figures() -> &'static [FigureInfo] {
+        const {
+            &[
+                FigureInfo::other(Self::HEADLINE, "learned EV", EV).against(OPTIMAL_EV),
+                FigureInfo::exact(OPTIMAL_EV, "best chart's EV", EV),
+                FigureInfo::other(SHORTFALL, "shortfall", EV),
+                FigureInfo::other(AGREEMENT, "share of cells right", Unit::percent(1)),
+            ]
+        }
+    }
+
+    fn shown() -> &'static [Shown] {
+        const {
+            &[
+                Shown::percent(Self::HEADLINE, "learned EV %", 4),
+                Shown::percent(OPTIMAL_EV, "best EV %", 4),
+                Shown::percent(SHORTFALL, "shortfall %", 4),
+                Shown::percent(AGREEMENT, "cells right %", 1),
+            ]
+        }
+    }
 
     fn simulated_figures(variant: &Evaluation<Self>, _: &Evaluation<Self>) -> Vec<Figure> {
         Self::curve_figures(variant, &variant.tally)

@@ -76,14 +76,10 @@ impl Device {
             self.traffic.lock().unwrap().uploads += 1;
         }
         self.guard.attempt(|| {
-            let terms = match &program.sums {
-                Sums::OverUnits { terms, .. } => {
-                    let word = |factor: &Option<usize>| factor.map_or(u32::MAX, |it| it as u32);
-                    let words = terms.as_flattened().iter().map(word).collect();
-                    Some(self.upload(&[], &[words, vec![], vec![], vec![]]))
-                }
-                Sums::Direct(_) => None,
-            };
+            let word = |factor: &Option<usize>| factor.map_or(u32::MAX, |it| it as u32);
+            let words: Vec<u32> = program.sums.terms.as_flattened().iter().map(word).collect();
+            let terms =
+                (!words.is_empty()).then(|| self.upload(&[], &[words, vec![], vec![], vec![]]));
             let pipeline = self.pipelines.of_program(&self.device, program);
             let tables = self.upload(&program.settings, &program.tables);
             Ok(LoadedProgram { pipeline, tables, terms })

@@ -29,6 +29,7 @@ struct LaunchHeader {
     units_per_block: u32,
     measures: u32,
     totals: u32,
+    terms: u32,
     steps: u32,
     is_resumed: u32,
 }
@@ -53,13 +54,14 @@ impl<'a> RunningLaunch<'a> {
         Program { units_per_block, sums, .. }: &Program,
         launch: &Launch,
     ) -> Self {
-        assert!(loaded.terms.is_some() || *units_per_block == GROUP_SIZE, "see `Sums::Direct`");
+        assert!(sums.direct == 0 || *units_per_block == GROUP_SIZE, "see `Sums::direct`");
         let units = launch.block_words.len() * *units_per_block as usize;
         let header = LaunchHeader {
             units: units as u32,
             units_per_block: *units_per_block,
-            measures: sums.measures() as u32,
+            measures: sums.measures as u32,
             totals: sums.totals() as u32,
+            terms: sums.terms.len() as u32,
             steps: launch.steps,
             is_resumed: 0,
         };
@@ -67,7 +69,7 @@ impl<'a> RunningLaunch<'a> {
         let mut sizes = [0; 5];
         sizes[LAUNCH] = size_of::<LaunchHeader>() + blocks.len();
         sizes[SAVED] = units * SAVED_BYTES;
-        sizes[MEASURES] = units * sums.measures() * MEASURE_BYTES;
+        sizes[MEASURES] = units * sums.measures * MEASURE_BYTES;
         sizes[RESULTS] = (1 + launch.sets_of_totals() * sums.totals()) * TOTAL_BYTES;
         sizes[READBACK] = sizes[RESULTS];
         let sizes = sizes.map(|bytes| bytes as u64);

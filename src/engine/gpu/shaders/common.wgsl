@@ -17,8 +17,9 @@ struct Launch {
     units_per_block: u32,
     // Each unit has this many measures.
     measures: u32,
-    // Each set has this many totals.
+    // Each set has this many totals, of which the first are those of the terms.
     totals: u32,
+    terms: u32,
     steps: u32,
     is_resumed: u32,
     blocks: array<Block>,

@@ -32,7 +32,7 @@ fn factor(unit: u32, measure: u32) -> Int64 {
 fn sum(@builtin(global_invocation_id) id: vec3<u32>) {
     let total = id.x;
     let block = id.y;
-    if total >= launch.totals || atomicLoad(&results.finished) != launch.units {
+    if total >= launch.terms || atomicLoad(&results.finished) != launch.units {
         return;
     }
     let term = terms[total];

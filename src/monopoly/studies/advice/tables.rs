@@ -18,13 +18,20 @@ const ADVICE_FILE: &str = "advice.txt";
 impl Tabulate for Advice {
     const WORK_KEY: &str = "simulation.games";
     const HEADLINE: &str = "win_chance";
-    const FIGURES: &[FigureInfo] =
-        &[FigureInfo::estimate(Self::HEADLINE, "win chance", Unit::percent(1))];
-    const SHOWN: &[Shown] = &[
-        Shown::percent(Self::HEADLINE, "win chance %", 1),
-        Shown::percent(DIFF, "against baseline %", 1),
-    ];
     const FILES: &[&str] = &["advice.csv", ADVICE_FILE];
+
+    fn figures() -> &'static [FigureInfo] {
+        const { &[FigureInfo::estimate(Self::HEADLINE, "win chance", Unit::percent(1))] }
+    }
+
+    fn shown() -> &'static [Shown] {
+        const {
+            &[
+                Shown::percent(Self::HEADLINE, "win chance %", 1),
+                Shown::percent(DIFF, "against baseline %", 1),
+            ]
+        }
+    }
 
     fn tables(variant: &Evaluation<Self>, _: &Evaluation<Self>) -> Vec<Table> {
         vec![table(variant)]

@@ -22,28 +22,38 @@ const MEAN_DIFF: FigureInfo =
 impl Tabulate for Games {
     const WORK_KEY: &str = "simulation.games";
     const HEADLINE: &str = FINISHED.name;
-    const FIGURES: &[FigureInfo] = &[
-        FINISHED,
-        MEAN,
-        P10,
-        MEDIAN,
-        P90,
-        TURNS,
-        FIRST_PLAYER,
-        FIRST_SEAT,
-        UNFINISHED,
-        ALL_TURNS,
-        MEAN_DIFF,
-    ];
-    const SHOWN: &[Shown] = &[
-        Shown::of(FINISHED, "finished %"),
-        Shown::percent(DIFF, "against baseline %", 1),
-        Shown::of(MEDIAN, "median rounds"),
-        Shown::of(FIRST_PLAYER, "first player wins %"),
-        Shown::of(FIRST_SEAT, "first seat wins %"),
-    ];
     const FILES: &[&str] =
         &["players.csv", "seats.csv", "lengths.csv", "deed_values.csv", REPLAY_FILE];
+
+    fn figures() -> &'static [FigureInfo] {
+        const {
+            &[
+                FINISHED,
+                MEAN,
+                P10,
+                MEDIAN,
+                P90,
+                TURNS,
+                FIRST_PLAYER,
+                FIRST_SEAT,
+                UNFINISHED,
+                ALL_TURNS,
+                MEAN_DIFF,
+            ]
+        }
+    }
+
+    fn shown() -> &'static [Shown] {
+        const {
+            &[
+                Shown::of(FINISHED, "finished %"),
+                Shown::percent(DIFF, "against baseline %", 1),
+                Shown::of(MEDIAN, "median rounds"),
+                Shown::of(FIRST_PLAYER, "first player wins %"),
+                Shown::of(FIRST_SEAT, "first seat wins %"),
+            ]
+        }
+    }
 
     fn simulated_figures(variant: &Evaluation<Self>, baseline: &Evaluation<Self>) -> Vec<Figure> {
         let tally = &variant.tally;

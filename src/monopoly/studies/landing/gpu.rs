@@ -14,7 +14,7 @@ impl Shader<Self> for Landing {
         let terms = [vec![[Some(turns), None]], WideSums::terms(turns)].concat();
         let shader = include_str!("visits.wgsl");
         let settings = [MIN_TURNS_PER_UNIT as u32, 0, 0, 0];
-        let sums = Sums::OverUnits { measures: turns + 1, terms };
+        let sums = Sums::over_units(turns + 1, terms);
         Kernel {
             program: tables.program(shader, settings, places.collect(), UNITS_PER_BLOCK, sums),
             tally: Box::new(|totals| Visits {

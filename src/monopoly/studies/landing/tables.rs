@@ -20,16 +20,24 @@ const SIMULATED: FigureInfo =
 impl Tabulate for Landing {
     const WORK_KEY: &str = "simulation.turns";
     const HEADLINE: &str = SIMULATED.name;
-    const FIGURES: &[FigureInfo] = &[SIMULATED, STATES, ROLLS_PER_TURN, LEAST_CERTAIN, EXACT];
-    const SHOWN: &[Shown] = &[
-        Shown::of(STATES, "states"),
-        Shown::of(ROLLS_PER_TURN, ROLLS_PER_TURN.words),
-        Shown::of(LEAST_CERTAIN, LEAST_CERTAIN.words),
-        Shown::of(EXACT, "its exact %"),
-        Shown::of(SIMULATED, "simulated %"),
-    ];
     const FILES: &[&str] =
         &["squares.csv", "dice.csv", "states.csv", "transitions.csv", GRAPH_FILE];
+
+    fn figures() -> &'static [FigureInfo] {
+        const { &[SIMULATED, STATES, ROLLS_PER_TURN, LEAST_CERTAIN, EXACT] }
+    }
+
+    fn shown() -> &'static [Shown] {
+        const {
+            &[
+                Shown::of(STATES, "states"),
+                Shown::of(ROLLS_PER_TURN, ROLLS_PER_TURN.words),
+                Shown::of(LEAST_CERTAIN, LEAST_CERTAIN.words),
+                Shown::of(EXACT, "its exact %"),
+                Shown::of(SIMULATED, "simulated %"),
+            ]
+        }
+    }
 
     fn exact_figures(variant: &Evaluation<Self>, _: &Evaluation<Self>) -> Vec<Figure> {
         let Evaluation { settings, analysis, tally, .. } = variant;

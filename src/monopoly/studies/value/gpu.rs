@@ -24,7 +24,7 @@ impl Shader<Self> for DeedValue {
         let own_settings = [settings.max_rounds, seats as u32, first_seat, deeds as u32];
         let payments = prices.chain(rents).flatten().collect();
         let (shader, games) = (include_str!("gains.wgsl"), games_per_block(settings));
-        let sums = Sums::OverUnits { measures: 1 + deeds, terms: WideSums::terms(1 + deeds) };
+        let sums = Sums::over_units(1 + deeds, WideSums::terms(1 + deeds));
         let program = tables.program(shader, own_settings, payments, games, sums);
         Kernel { program, tally: Box::new(|totals| NetGains(WideSums::of_totals(totals))) }
     }

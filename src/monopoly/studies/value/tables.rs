@@ -24,15 +24,22 @@ const NET_GAIN: FigureInfo =
 impl Tabulate for DeedValue {
     const WORK_KEY: &str = "simulation.games";
     const HEADLINE: &str = NET_GAIN.name;
-    const FIGURES: &[FigureInfo] =
-        &[NET_GAIN, ROLLS_PER_TURN, DEEDS_TO_BUY, LEAST_CERTAIN, EXACT_GAIN];
-    const SHOWN: &[Shown] = &[
-        Shown::of(DEEDS_TO_BUY, "deeds to buy"),
-        Shown::of(LEAST_CERTAIN, LEAST_CERTAIN.words),
-        Shown::of(EXACT_GAIN, "its exact net gain"),
-        Shown::of(NET_GAIN, "simulated net gain"),
-    ];
     const FILES: &[&str] = &["rents.csv", "groups.csv", "properties.csv"];
+
+    fn figures() -> &'static [FigureInfo] {
+        const { &[NET_GAIN, ROLLS_PER_TURN, DEEDS_TO_BUY, LEAST_CERTAIN, EXACT_GAIN] }
+    }
+
+    fn shown() -> &'static [Shown] {
+        const {
+            &[
+                Shown::of(DEEDS_TO_BUY, "deeds to buy"),
+                Shown::of(LEAST_CERTAIN, LEAST_CERTAIN.words),
+                Shown::of(EXACT_GAIN, "its exact net gain"),
+                Shown::of(NET_GAIN, "simulated net gain"),
+            ]
+        }
+    }
 
     fn exact_figures(variant: &Evaluation<Self>, _: &Evaluation<Self>) -> Vec<Figure> {
         let (board, earnings) = (variant.settings.0.board(), &variant.analysis);

@@ -1,38 +1,92 @@
 //! This module lists the steps that a turn can take. They do not depend on the hole card or on the
-//! player's earlier hands, so each is played once and serves many states of the automaton.
+//! player's earlier hands, so each is played once. The kernel's automaton and the exact distribution of
+//! results are both built from them.
 
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
-use super::automaton::Condition;
+use super::{Count, Game};
 use crate::blackjack::rules::{
-    Action, Bet, DealerResult, Decision, FirstCards, Payoff, RANKS, Rank, Showing, SuitChances,
-    Suits, Turn, TurnInputs, TurnSteps,
+    Action, Bet, DealerResult, Decision, Facts, FirstCards, Payoff, RANKS, Rank, Showing,
+    SuitChances, Suits, Turn, TurnInputs, TurnSteps,
 };
-use crate::blackjack::strategy::{Count, Game};
 
 /// Between two cards, Switch may finish two hands as they were dealt and two as they are played.
 type Bets = ArrayVec<Bet, 4>;
 
+const MAX_BRANCHES: usize = Suits::ALL.len().pow(Turn::LOOKS as u32);
+
 /// A step leads from one card to the wait for the next. It refers to the lists of [`Steps`].
 #[derive(Clone, Copy)]
-pub(super) enum Step {
+pub(crate) enum Step {
     /// The turn goes on or is over, and has finished these bets.
     Played { turn: Option<u32>, finished: u32 },
     /// A condition on the count takes it that no hole card is out.
     Fork(u32),
 }
 
+/// A fork's second branch is taken where its condition holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Condition {
+    /// The count reaches the index. `hole_card` is the index of the rank that has been dealt but not
+    /// seen, or `RANKS` if none has.
+    Count { index: Count, hole_card: u8 },
+    /// The draw for this look at suits is at least `from`.
+    Suits { from: u64, look: u8 },
+}
+
+impl Condition {
+    /// `count` is given the hole card, and `suit_draw` the look.
+    #[inline(always)]
+    pub fn holds(
+        self,
+        count: impl FnOnce(usize) -> Count,
+        suit_draw: impl FnOnce(u8) -> u32,
+    ) -> bool {
+        match self {
+            Self::Count { index, hole_card } => count(hole_card.into()) >= index,
+            Self::Suits { from, look } => u64::from(suit_draw(look)) >= from,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct StepFork {
+    pub condition: Condition,
+    pub branches: [Step; 2],
+    /// The second branch has this chance, for a player who does not count.
+    chance: f64,
+}
+
 /// These are the bets that a step finishes.
-pub(super) struct FinishedBets {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct FinishedBets {
     /// They pay this against each dealer result, without insurance and with it.
     pub payoffs: [[Payoff; 8]; 2],
     pub is_any_live: bool,
+    pub facts: Facts,
 }
 
-pub(super) struct Steps<'a> {
+impl FinishedBets {
+    /// Only the payoffs without insurance are kept.
+    pub fn and(&self, more: &Self) -> Self {
+        let payoffs = std::array::from_fn(|it| self.payoffs[0][it].plus(more.payoffs[0][it]));
+        let is_any_live = self.is_any_live || more.is_any_live;
+        Self { payoffs: [payoffs; 2], is_any_live, facts: self.facts.and(more.facts) }
+    }
+}
+
+/// A branch is a [played step](Step::Played), with its chance.
+#[derive(Clone, Copy)]
+pub(crate) struct Branch {
+    pub chance: f64,
+    pub turn: Option<u32>,
+    pub finished: u32,
+}
+
+pub(crate) struct Steps<'a> {
     game: &'a Game,
-    pub forks: Vec<(Condition, [Step; 2])>,
+    pub forks: Vec<StepFork>,
     pub finished: Vec<FinishedBets>,
     /// Each turn has its step for each card, once those are wanted.
     turns: Vec<(Turn, Showing, Option<[Step; RANKS]>)>,
@@ -89,6 +143,40 @@ impl<'a> Steps<'a> {
         })
     }
 
+    /// Lists the ways in which suits can make a step go, for a player who does not count.
+    pub fn branches(&self, step: Step, chance: f64) -> ArrayVec<Branch, MAX_BRANCHES> {
+        let mut branches = ArrayVec::new();
+        self.add_branches(step, chance, &mut branches);
+        branches
+    }
+
+    fn add_branches(&self, step: Step, chance: f64, all: &mut ArrayVec<Branch, MAX_BRANCHES>) {
+        match step {
+            _ if chance == 0.0 => {}
+            Step::Played { turn, finished } => all.push(Branch { chance, turn, finished }),
+            Step::Fork(number) => {
+                let fork = self.forks[number as usize];
+                self.add_branches(fork.branches[0], chance * (1.0 - fork.chance), all);
+                self.add_branches(fork.branches[1], chance * fork.chance, all);
+            }
+        }
+    }
+
+    /// If another hand waits in a turn, returns the turn without it, and that hand's first step.
+    pub fn apart(&mut self, number: u32) -> Option<(u32, Step)> {
+        let (turn, showing, _) = self.turns[number as usize];
+        let (own, next) = turn.apart();
+        let play: Play = (&next?, &|steps, turn| steps.play(turn));
+        Some((self.number_turn(own, showing), self.explore(&Trial::new(self.game), showing, play)))
+    }
+
+    fn number_turn(&mut self, turn: Turn, showing: Showing) -> u32 {
+        *self.turn_numbers.entry((turn, showing)).or_insert_with(|| {
+            self.turns.push((turn, showing, None));
+            self.turns.len() as u32 - 1
+        })
+    }
+
     /// Plays a step with the suits that are `assumed`, from the count that is up.
     fn explore(&mut self, assumed: &Trial, showing: Showing, play: Play) -> Step {
         let (Game { rules, strategy, .. }, mut trial) = (self.game, assumed.clone());
@@ -101,28 +189,27 @@ impl<'a> Steps<'a> {
                 self.explore(&assumed, showing, play)
             });
             let [low, high] = chances.thresholds().map(|from| Condition::Suits { from, look });
-            let of_one_suit = self.fork(high, [suited, spades]);
-            return self.fork(low, [mixed, of_one_suit]);
+            let one_suit = 1.0 - chances.0[0];
+            let in_spades = if one_suit > 0.0 { chances.0[2] / one_suit } else { 0.0 };
+            let of_one_suit = self.fork(high, in_spades, [suited, spades]);
+            return self.fork(low, one_suit, [mixed, of_one_suit]);
         }
         let turn = waits.then(|| {
             let (mut turn, showing) = (turn.essence(), strategy.like(showing));
             turn.holding = strategy.before_a_card(rules, turn.holding, showing);
             turn.next = turn.next.map(|next| strategy.before_a_choice(rules, next));
-            *self.turn_numbers.entry((turn, showing)).or_insert_with(|| {
-                self.turns.push((turn, showing, None));
-                self.turns.len() as u32 - 1
-            })
+            self.number_turn(turn, showing)
         });
         let finished =
             if trial.bets.is_empty() { Self::NO_BETS } else { self.number_bets(trial.bets) };
         let below = Step::Played { turn, finished };
         let Some(index) = trial.next_index else { return below };
         let from_index = self.explore(&Trial { count: index, ..assumed.clone() }, showing, play);
-        self.fork(Condition::Count { index, hole_card: RANKS as u8 }, [below, from_index])
+        self.fork(Condition::Count { index, hole_card: RANKS as u8 }, 0.0, [below, from_index])
     }
 
-    fn fork(&mut self, condition: Condition, branches: [Step; 2]) -> Step {
-        self.forks.push((condition, branches));
+    fn fork(&mut self, condition: Condition, chance: f64, branches: [Step; 2]) -> Step {
+        self.forks.push(StepFork { condition, branches, chance });
         Step::Fork(self.forks.len() as u32 - 1)
     }
 
@@ -132,7 +219,8 @@ impl<'a> Steps<'a> {
                 DealerResult::ALL.map(|it| self.game.rules.total_payoff(bets, insured, it))
             };
             let is_any_live = bets.iter().any(|bet| bet.ending.is_live());
-            self.finished.push(FinishedBets { payoffs: [false, true].map(against), is_any_live });
+            let (payoffs, facts) = ([false, true].map(against), Bet::facts_of(bets));
+            self.finished.push(FinishedBets { payoffs, is_any_live, facts });
             self.finished.len() as u32 - 1
         })
     }

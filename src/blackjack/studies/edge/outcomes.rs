@@ -1,0 +1,61 @@
+//! This module lists the net results of a round, with their exact and simulated chances.
+
+use super::Edge;
+use super::estimates::Figuring;
+use crate::blackjack::kernel::RoundDetails;
+use crate::blackjack::rules::Payoff;
+use crate::engine::{Evaluation, Tally};
+use crate::stats::Estimate;
+use crate::table::{Cell, Table};
+
+pub(super) struct Outcome {
+    /// The net result is in initial bets.
+    pub net: f64,
+    pub exact: Option<f64>,
+    pub simulated: Option<Estimate>,
+}
+
+/// Lists every result that can come up or did, from the worst to the best.
+pub(super) fn outcomes(variant: &Evaluation<Edge>) -> Vec<Outcome> {
+    let (figuring, table) = (Figuring::of(variant), &variant.settings.table);
+    let (exact, details) = (&variant.analysis.distribution, figuring.details(variant.tally.sums()));
+    let chances: Vec<(Payoff, f64)> = exact.iter().flat_map(|it| it.payoffs()).collect();
+    let seen = details.into_iter().flat_map(RoundDetails::payoffs).map(|it| (it, 0.0));
+    // Dividing gives the number nearest to a decimal such as 0.35, which multiplying may not.
+    let parts_per_bet = (1.0 / table.prices().part).round();
+    let with_net = |(payoff, chance): (Payoff, f64)| match payoff.is_natural() {
+        true => (table.blackjack_pays, payoff, chance),
+        false => (f64::from(payoff.parts()) / parts_per_bet, payoff, chance),
+    };
+    let mut all: Vec<_> = chances.into_iter().chain(seen).map(with_net).collect();
+    all.sort_by(|one, other| one.0.total_cmp(&other.0));
+
+    let left_out = details.map(|_| variant.batches.left_out()).unwrap_or_default();
+    let left_out: Vec<_> = left_out.iter().filter_map(|sums| figuring.details(sums)).collect();
+    let outcome = |alike: &[(f64, Payoff, f64)]| {
+        // A natural may pay just what other hands do.
+        let payoffs = [true, false].map(|kind| alike.iter().find(|it| it.1.is_natural() == kind));
+        let share = |details: &RoundDetails| {
+            payoffs.iter().flatten().map(|it| details.share_paying(it.1)).sum::<f64>()
+        };
+        let simulated =
+            details.and_then(|all| Estimate::jackknifed(share(&all), left_out.iter().map(share)));
+        Outcome {
+            net: alike[0].0,
+            exact: exact.as_ref().map(|_| alike.iter().map(|it| it.2).sum()),
+            // The padding keeps a result that is seldom or never seen from looking certain.
+            simulated: simulated.map(|it| it.padded(1.0 / variant.tally.work() as f64)),
+        }
+    };
+    all.chunk_by(|one, next| one.0 == next.0).map(outcome).collect()
+}
+
+pub(super) fn table(variant: &Evaluation<Edge>) -> Table {
+    let mut table =
+        Table::new("outcomes", ["net", "exact_probability", "probability", "probability_se"])
+            .in_percent(&["exact_probability", "probability"]);
+    for Outcome { net, exact, simulated } in outcomes(variant) {
+        table.push([net.into(), exact.into()].into_iter().chain(Cell::with_error(simulated)));
+    }
+    table
+}

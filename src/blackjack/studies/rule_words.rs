@@ -1,0 +1,115 @@
+//! This module puts a game's rules into words, for those who will read its figures without the config.
+
+use super::rule_settings::HouseRules;
+use super::terms::odds;
+use crate::blackjack::rules::{Deck, DoubleOn, HoleCard, Odds, Rules, ShoeComposition, Surrender};
+use crate::table::plural;
+
+pub(super) fn shoe_in_words(composition: ShoeComposition, deck: Deck) -> String {
+    let noun = if deck == Deck::Spanish { "Spanish deck" } else { "deck" };
+    let decks = composition.size() / deck.size();
+    match composition {
+        _ if composition == deck.shoe(Some(decks)) => plural(decks as usize, noun),
+        ShoeComposition::Finite(counts) => {
+            format!("{} cards: {}", composition.size(), counts.map(|it| it.to_string()).join(" "))
+        }
+        _ => format!("an infinite {noun}"),
+    }
+}
+
+/// Lists each topic with what the rules say of it.
+pub(super) fn rules_in_words(house: &HouseRules) -> Vec<(&'static str, String)> {
+    let Rules {
+        hit_soft_17,
+        dealer_22_pushes,
+        hole_card,
+        double_on,
+        double_after_split,
+        max_hands,
+        resplit_aces,
+        hit_split_aces,
+        surrender,
+        charlie,
+        player_21_wins,
+        natural_beats_natural,
+        double_on_any_cards,
+        double_split_aces,
+        redoubles,
+        double_rescue,
+        bonus_21,
+        free_double,
+        free_split,
+        dealer_exposed,
+        dealer_wins_ties,
+        switch,
+        suited_blackjack_pays,
+        three_sevens_pay,
+    } = house.rules;
+    let pays = |bets: f64| odds(bets).unwrap_or_else(|| format!("{bets} to 1"));
+    let prize =
+        |what: &str, odds: Option<Odds>| odds.map(|it| format!("{what} {}", pays(it.bets())));
+    let always = |words: &str| Some(words.to_owned());
+    let when = |is_on: bool, words: &str| is_on.then(|| words.to_owned());
+    let either = |is_on: bool, on, off| always(if is_on { on } else { off });
+
+    let natural = vec![
+        Some(format!("pays {}", pays(house.blackjack_pays))),
+        prize("suited", suited_blackjack_pays),
+        when(natural_beats_natural, "beats the dealer's"),
+    ];
+    let dealer = vec![
+        either(hit_soft_17, "hits soft 17", "stands on soft 17"),
+        always(match hole_card {
+            _ if dealer_exposed => "shows both cards",
+            HoleCard::Peek => "peeks for a natural",
+            HoleCard::AllBetsLost => "no hole card, and a natural takes all bets",
+            HoleCard::OriginalBetsOnly => "no hole card, and a natural takes the original bet",
+        }),
+        when(dealer_22_pushes, "22 pushes"),
+        when(dealer_wins_ties, "wins ties"),
+    ];
+    let totals = match double_on {
+        DoubleOn::Any => Some("any total"),
+        DoubleOn::NineToEleven => Some("9 to 11"),
+        DoubleOn::TenToEleven => Some("10 or 11"),
+        DoubleOn::None => None,
+    };
+    let cards = if double_on_any_cards { "any number of" } else { "two" };
+    let double = totals.map_or(vec![always("not allowed")], |totals| {
+        vec![
+            Some(format!("{totals} of {cards} cards")),
+            either(double_after_split, "after a split too", "not after a split")
+                .filter(|_| max_hands > 1),
+            when(free_double, "free on 9 to 11"),
+            (redoubles > 0).then(|| plural(redoubles.into(), "redouble")),
+            when(double_rescue, "with rescue"),
+        ]
+    });
+    let split = match max_hands {
+        1 => vec![always("not allowed")],
+        _ => vec![
+            Some(format!("to {max_hands} hands")),
+            when(free_split, "free except tens"),
+            either(resplit_aces, "aces too", "aces once").filter(|_| max_hands > 2),
+            either(hit_split_aces, "split aces may hit", "split aces may not hit"),
+            when(double_split_aces, "split aces may double"),
+        ],
+    };
+    let surrender = vec![always(match surrender {
+        Surrender::None => "not allowed",
+        Surrender::Late => "late",
+        Surrender::Early => "early",
+        Surrender::EarlyVersusTen => "early, but not against an ace",
+    })];
+    let more = vec![
+        when(switch.is_some(), "two hands, whose second cards may be swapped"),
+        when(player_21_wins, "21 always wins"),
+        when(bonus_21.is_some(), "Spanish 21 bonuses"),
+        prize("7,7,7 pays", three_sevens_pay),
+        charlie.map(|cards| format!("{cards} cards win")),
+    ];
+    let topics = ["Natural", "Dealer", "Double", "Split", "Surrender", "Also"];
+    let words = [natural, dealer, double, split, surrender, more]
+        .map(|parts| parts.into_iter().flatten().collect::<Vec<_>>().join("; "));
+    topics.into_iter().zip(words).filter(|(_, words)| !words.is_empty()).collect()
+}
