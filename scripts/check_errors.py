@@ -6,8 +6,9 @@ that use every classic key, and `family` does so at 5e-6 for the other games. `a
 anchored estimator to the `luck` one at 2e-6, on tables with a cut card. `coverage` counts how many
 95% intervals, over 1,000 seeds, hold the true value, `ramps` does the same for a counter with every
 kind of ramp, and `few_games` for Monopoly where few games finish or differ. `searches` does it for
-the value that a search finds. The exit status is 1 if an estimate is four errors out, or a coverage
-is outside 93 to 97%. The errors of `few_games` are cautious on purpose, so they may cover more.
+the value that a search finds, and `details` for the standard figures and side bets. The exit status
+is 1 if an estimate is four errors out, or a coverage is outside 93 to 97%. The errors of
+`few_games` are cautious on purpose, so they may cover more.
 """
 
 import argparse
@@ -68,6 +69,9 @@ CUT_TABLES = [
     (8, 0.75, 0, "rules.hole_card = 'enhc'\nplayer.strategy = 'composition'"),
     (8, 0.95, 3, CHART),
 ]
+
+STANDARD_FIGURES = ["final_wager", "element_of_risk", "sd", "natural_rate", "bust_rate"]
+SIDE_BETS = ["twenty_one_plus_3", "lucky_ladies", "super_sevens", "buster", "insurance"]
 
 STEPS = "ramp = { 1 = 2, 2 = 4, 3 = 8, 4 = 12 }"
 RAMPS = {
@@ -259,8 +263,18 @@ def searches(simrun: Simrun) -> Iterator[bool]:
         )
 
 
+def details(simrun: Simrun) -> Iterator[bool]:
+    # With no splits and a fixed number of rounds a shoe, the solver knows every figure.
+    rules = "rules = { max_hands = 1, surrender = 'late' }\ntable.rounds_per_shoe = 20"
+    config = rules + "".join(f"\n[side_bets.{bet}]" for bet in SIDE_BETS)
+    output = "output={xlsx=false,tables=[]}"
+    rows = simrun.summary(config, SWEEP_SEEDS, "simulation.rounds=1", output)
+    for column in STANDARD_FIGURES + [f"{bet}_edge" for bet in SIDE_BETS]:
+        yield covers(column, [holds(row, column, float(row[f"exact_{column}"])) for row in rows])
+
+
 def main() -> None:
-    every = (agreement, family, anchor, coverage, ramps, few_games, searches)
+    every = (agreement, family, anchor, coverage, ramps, few_games, searches, details)
     checks = {check.__name__: check for check in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=checks)

@@ -32,6 +32,14 @@ STUDIES = {
         "rules.dealer_exposed = true\nrules.max_hands = 1",
         ["The strategy chart"],
     ),
+    "side bets": (
+        BLACKJACK + "rules.max_hands = 1\n[side_bets.lucky_lucky]\n[side_bets.buster]",
+        ["The game sheet", "Side bets by outcome"],
+    ),
+    "counted side bets": (
+        BLACKJACK + "study = 'counting'\nrules.decks = 1\n[side_bets.over_13]",
+        ["Counting the side bets", "Over 13 by count"],
+    ),
     "counting": (
         BLACKJACK + "study = 'counting'\nrules.decks = 1\nsweep.betting.spread = [1, 4, 8]\n"
         "counting = { indices = 'illustrious18', index_rounds = 1e5 }\ntrips.rounds = 100",
@@ -150,10 +158,12 @@ def check_spreadsheets(plain: Path, german: Path) -> None:
     with (plain / "summary.csv").open(encoding="utf-8") as file:
         header, *rows = csv.reader(file)
     workbook = convert(plain / "results.xlsx", None)
-    assert list(workbook)[:3] == ["answer", "charts", "summary"]
-    assert set(list(workbook)[2:]) == {path.stem for path in plain.glob("*.csv")}
+    assert list(workbook)[:4] == ["answer", "game sheet", "charts", "summary"]
+    assert set(list(workbook)[3:]) == {path.stem for path in plain.glob("*.csv")}
     settings = {row[0]: row[1] for row in workbook["answer"] if len(row) > 1}
     assert (settings["rules.decks"], settings["rules.max_hands"]) == ("infinite", 4)
+    sheet = {row[0]: row[1] for row in workbook["game sheet"] if len(row) > 1}
+    assert sheet["House edge"] == workbook["summary"][1][header.index("exact_house_edge")], sheet
     opened = (plain / "results.fods").read_text(encoding="utf-8")
     for sign in ('chart:class="chart:bar"', 'office:value-type="percentage"', "#f6b8ae"):
         assert sign in opened, f"LibreOffice finds no {sign}"

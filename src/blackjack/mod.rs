@@ -10,4 +10,4 @@ mod studies;
 mod testing;
 
 pub use studies::BlackjackSolution;
-pub(crate) use studies::{Counting, Edge, Learn};
+pub(crate) use studies::{Counting, Edge, HandRules, Learn};

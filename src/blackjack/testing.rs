@@ -98,6 +98,10 @@ pub(crate) fn play_round(
             self.2.suits(chances)
         }
 
+        fn dealer_finishes(&self) -> bool {
+            self.0.dealer_finishes
+        }
+
         fn insures(&mut self) -> bool {
             self.0.indices.insures(|index| self.1 >= index)
         }
@@ -110,6 +114,16 @@ pub(crate) fn play_round(
 /// look at suits finds that one.
 #[track_caller]
 pub(crate) fn play_cards(game: &Game, seats: usize, count: Count, cards: &str) -> Payoff {
+    play_cards_for_facts(game, seats, count, cards).0
+}
+
+#[track_caller]
+pub(crate) fn play_cards_for_facts(
+    game: &Game,
+    seats: usize,
+    count: Count,
+    cards: &str,
+) -> (Payoff, Facts) {
     struct Cards(std::vec::IntoIter<Rank>, Suits);
 
     impl Script for Cards {
@@ -124,9 +138,9 @@ pub(crate) fn play_cards(game: &Game, seats: usize, count: Count, cards: &str) -
 
     let suits = Suits::ALL[usize::from(cards.contains('♥')) + 2 * usize::from(cards.contains('♠'))];
     let mut cards = Cards(ranks(&cards.replace(['♠', '♥'], "")).into_iter(), suits);
-    let (payoff, _) = play_round(game, seats, count, &mut cards);
+    let played = play_round(game, seats, count, &mut cards);
     assert_eq!(cards.0.as_slice(), [], "cards were left over");
-    payoff
+    played
 }
 
 /// Returns the game that the solver evaluates, and its exact EV at 3:2.

@@ -18,9 +18,16 @@ Examples:
   simrun configs/bj_rules.toml --dry-run
   simrun configs/bj_first.toml --set rules.decks=2 --set rules.surrender=late
   simrun configs/bj_first.toml --set 'sweep.rules.decks=[1, 2, 6]' --out decks
+  simrun hand 10,4,2 9           # says how to play one blackjack hand
   simrun slurm configs/bj_overnight.toml --shards 16 -- --cpus-per-task=8
 
 A run that is stopped goes on from where it was when you give the same command again.";
+
+const HAND_EXAMPLES: &str = "\
+Examples:
+  simrun hand 10,4,2 9
+  simrun hand 8,8 A --set rules.hit_soft_17=true --set rules.surrender=late
+  simrun hand K,6 Q --gone 5,5,4 --set rules.decks=1 --csv";
 
 const SCHEMA_EXAMPLE: &str = "\
 Example:
@@ -56,6 +63,9 @@ struct Arguments {
 pub(super) enum Request {
     #[command(flatten)]
     Study(Command),
+    /// Prints the exact EV of each way to play one blackjack hand
+    #[command(after_help = HAND_EXAMPLES)]
+    Hand(HandQuestion),
     /// Plays a fixed workload for each game, and prints speeds and a digest of the results
     #[command(mut_arg("threads", |threads| threads.help("How many threads to use [default: 1]")))]
     Bench(HardwareFlags),
@@ -151,6 +161,31 @@ impl RunTarget {
 }
 
 /// What to run it on. It has no effect on the results.
+#[derive(Args)]
+pub(super) struct HandQuestion {
+    /// The hand, such as T,4,2
+    pub cards: String,
+
+    /// The dealer's up card, or both of his cards where both show
+    pub up_card: String,
+
+    /// Other cards that have left the shoe, such as 5,5
+    #[arg(long, value_name = "CARDS")]
+    pub gone: Vec<String>,
+
+    /// A blackjack config to take the rules and the shoe from [default: six decks, usual rules]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+
+    /// Sets a rule, as in --set rules.decks=2. It may be repeated
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    pub assignments: Vec<String>,
+
+    /// Prints `action,ev` as CSV, and all else to standard error
+    #[arg(long)]
+    pub csv: bool,
+}
+
 #[derive(Args)]
 pub(super) struct HardwareFlags {
     /// How many threads to use [default: one for each core]

@@ -4,6 +4,7 @@ mod arguments;
 mod bench;
 mod console;
 mod execute;
+mod hand;
 mod hardware;
 mod init;
 mod overview;
@@ -44,6 +45,7 @@ fn main_with(catalog: &Catalog) -> ExitCode {
         Console::new(matches!(&request, Request::Study(command) if command.target().quiet));
     let result = match &request {
         Request::Study(command) => execute::execute(command, catalog, &console),
+        Request::Hand(question) => hand::answer(question, &console),
         Request::Bench(flags) => bench::bench(flags, &console),
         Request::Init { name: None, .. } => console.deliver(&init::listing()),
         Request::Init { name: Some(name), out } => {

@@ -9,7 +9,7 @@ use crate::table::{Cell, TextTable, count, plural};
 
 /// A longer table is better read in a spreadsheet.
 const MAX_ROWS: usize = 40;
-const TEXT_WIDTH: usize = 80;
+pub(super) const TEXT_WIDTH: usize = 80;
 
 pub(super) fn heading(run: &Run, options: RunOptions) -> String {
     let StudyId { game, name, .. } = run.study.id;

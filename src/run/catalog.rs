@@ -46,6 +46,27 @@ impl Catalog {
         load().map_err(|error| misplaced::file(document, &names).unwrap_or(error))
     }
 
+    /// Reads some settings of a config's baseline, whichever of a game's studies the config is for.
+    /// Also returns the baseline's name if there are other variants, and any warnings.
+    pub fn baseline_as<T: Settings>(
+        &self,
+        game: &str,
+        document: &Document,
+    ) -> Result<(T, Option<String>, Vec<String>), InputError> {
+        let studies: Vec<_> = self.0.iter().filter(|study| study.names().0 == game).collect();
+        let names: Vec<_> = studies.iter().map(|study| study.names()).collect();
+        let study =
+            studies[if document.names_a_game() { document.choose_study(&names)? } else { 0 }];
+        let read = |reader: &mut Reader| {
+            reader.overlooking(|reader| study.ask(reader));
+            T::read(reader)
+        };
+        let Variants { mut settings, mut labels, baseline, warnings, .. } =
+            Variants::expand(document, &read, &|_| None)?;
+        let name = (settings.len() > 1).then(|| labels.names.swap_remove(baseline));
+        Ok((settings.swap_remove(baseline), name, warnings))
+    }
+
     pub fn schema(&self) -> Schema {
         let mut schema = Schema::default();
         self.0.iter().for_each(|study| schema.add(study.names(), &|reader| study.ask(reader)));

@@ -1,5 +1,6 @@
 //! Lays the results of a run out as tables, and writes them variant by variant.
 
+use std::borrow::Cow;
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -42,7 +43,8 @@ impl Run {
             }
             _ => Vec::new(),
         };
-        let figures = summary.columns.iter().map(String::as_str).chain(marks.iter().map(|it| it.0));
+        let columns = self.figure_columns(summary);
+        let figures = columns.iter().map(AsRef::as_ref).chain(marks.iter().map(|it| it.0));
         let taken: Vec<&str> = figures.clone().chain(["variant"]).collect();
         let settings = self.labels.keys.iter().map(|key| self.labels.column(key, &taken));
         let table = Table::new(SUMMARY, settings.collect::<Vec<_>>().into_iter().chain(figures));
@@ -50,6 +52,21 @@ impl Run {
         let cells = self.labels.values[variant].iter().cloned().chain(summary.cells(variant));
         table.push(cells.chain(marks.iter().map(|it| it.1.into())));
         table
+    }
+
+    fn figure_columns<'a>(&self, summary: &'a Summary) -> Vec<Cow<'a, str>> {
+        let mut columns: Vec<Cow<str>> = summary.columns.iter().map(Cow::from).collect();
+        for setting in self.labels.keys.iter().map(|key| self.labels.column(key, &[])) {
+            let Some(instead) = self.figures.find(setting).and_then(|it| it.beside_setting) else {
+                continue;
+            };
+            for column in &mut columns {
+                if let Some(suffix) = column.strip_prefix(setting) {
+                    *column = format!("{instead}{suffix}").into();
+                }
+            }
+        }
+        columns
     }
 
     /// Says whether a file is written. The summary and a search's answer always are.

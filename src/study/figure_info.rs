@@ -23,11 +23,21 @@ pub(crate) struct FigureInfo {
     pub exact: Option<&'static str>,
     /// Variants that lack the figure are ranked below the others, by this one.
     pub otherwise: Option<&'static str>,
+    /// A setting had a column of the figure's name first. Where that varies, the figure's is this.
+    pub beside_setting: Option<&'static str>,
 }
 
 impl FigureInfo {
     pub const fn exact(name: &'static str, words: &'static str, unit: Unit) -> Self {
-        Self { name, words, unit, kind: FigureKind::Exact, exact: None, otherwise: None }
+        Self {
+            name,
+            words,
+            unit,
+            kind: FigureKind::Exact,
+            exact: None,
+            otherwise: None,
+            beside_setting: None,
+        }
     }
 
     pub const fn estimate(name: &'static str, words: &'static str, unit: Unit) -> Self {

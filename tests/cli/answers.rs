@@ -112,7 +112,7 @@ fn the_workbook_opens_with_the_answer_and_the_settings_that_were_played() {
     ));
     scratch.run(&[]);
     let mut workbook: Xlsx<_> = open_workbook(scratch.path("out/results.xlsx")).unwrap();
-    assert_eq!(workbook.sheet_names()[..3], ["answer", "charts", "summary"]);
+    assert_eq!(workbook.sheet_names()[..4], ["answer", "game sheet", "charts", "summary"]);
     assert!(workbook.worksheet_formula("answer").unwrap().is_empty());
     let answer = workbook.worksheet_range("answer").unwrap();
     assert!(answer[(2, 0)].to_string().starts_with("“=a” has the highest exact EV"));

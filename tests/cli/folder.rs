@@ -79,7 +79,7 @@ fn files_that_would_not_change_are_not_rewritten() {
     scratch.run(&[]);
     assert_eq!((rewritten(), scratch.logs().len()), (vec![], 1));
     scratch.run(&["--set", "seed=2"]);
-    assert_eq!(rewritten(), ["convergence.csv", "summary.csv"]);
+    assert_eq!(rewritten(), ["convergence.csv", "outcomes.csv", "summary.csv"]);
 }
 
 #[test]

@@ -37,7 +37,8 @@ fn assert_every_estimate_serves(scratch: &Scratch, unit: &str, unpaired: &[&str]
 
 #[test]
 fn any_estimate_can_be_the_headline_and_nothing_is_played_again() {
-    let edge = format!("simulation.rounds = 1\nrules.decks = 'infinite'\n{SOFT_17}");
+    let edge =
+        format!("simulation.rounds = 1\nrules.decks = 1\nside_bets.buster = true\n{SOFT_17}");
     assert_every_estimate_serves(&Scratch::blackjack(&edge), "rounds", &[]);
     let counting =
         "study = 'counting'\nsimulation.rounds = 1\nrules.decks = 1\nsweep.betting.spread = [8, 9]";

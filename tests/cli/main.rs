@@ -11,6 +11,7 @@ mod family;
 mod folder;
 mod getting_started;
 mod gpu;
+mod hand;
 mod harness;
 mod headline;
 mod hints;
@@ -27,9 +28,11 @@ mod report;
 mod resume;
 mod search;
 mod shards;
+mod side_bets;
 mod simulation;
 #[cfg(unix)]
 mod slurm;
+mod standard_figures;
 #[cfg(unix)]
 mod stopping;
 mod store;

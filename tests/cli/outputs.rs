@@ -13,13 +13,21 @@ fn every_csv_has_its_documented_header() {
     let csvs = scratch.csvs("out");
     let headers: Vec<(&str, &str)> =
         csvs.iter().map(|(name, text)| (name.as_str(), text.lines().next().unwrap())).collect();
-    let summary = "variant,double_on,blackjack_pays,exact_ev,exact_diff,exact_house_edge,rounds,ev,ev_se,\
-        ev_low,ev_high,plain_ev,plain_ev_se,variance_ratio,sd,sd_se,win,win_se,push,push_se,loss,loss_se,\
-        house_edge,house_edge_se,estimator,diff,diff_se,stopped_by";
+    let standard = "house_edge return_to_player final_wager element_of_risk sd hit_frequency \
+        natural_rate double_rate split_rate surrender_rate bust_rate";
+    let exact: String = standard.split(' ').map(|it| format!("exact_{it},")).collect();
+    let simulated = standard.split(' ').filter(|&it| it != "sd").chain(["rounds_per_shoe"]);
+    let simulated: String = simulated.map(|it| format!("{it},{it}_se,")).collect();
+    let summary = &format!(
+        "variant,double_on,blackjack_pays,exact_ev,exact_diff,{exact}rounds,ev,ev_se,ev_low,ev_high,\
+        plain_ev,plain_ev_se,variance_ratio,sd,sd_se,win,win_se,push,push_se,loss,loss_se,\
+        {simulated}estimator,diff,diff_se,stopped_by"
+    );
     let expected = [
         ("convergence.csv", "variant,rounds,ev,ev_se,ev_low,ev_high"),
         ("dealer.csv", "variant,up_card,p17,p18,p19,p20,p21,p_blackjack,p_bust"),
         ("hands.csv", "variant,card1,card2,up_card,stand,hit,double,split,surrender,action"),
+        ("outcomes.csv", "variant,net,exact_probability,probability,probability_se"),
         ("strategy.csv", "variant,kind,hand,2,3,4,5,6,7,8,9,T,A"),
         ("strategy_ev.csv", "variant,kind,hand,2,3,4,5,6,7,8,9,T,A"),
         ("summary.csv", summary),
@@ -36,7 +44,7 @@ fn results_go_to_a_folder_named_after_the_config() {
     assert!(scratch.simrun(&["run.toml"]).expect(0, &[]).stdout.contains("summary.csv"));
     scratch.simrun(&["run.toml", "--set", "name=other"]).expect(0, &[]);
     assert!(
-        scratch.csvs("results/run").len() == 5
+        scratch.csvs("results/run").len() == 6
             && scratch.csvs("results/run") == scratch.csvs("results/other")
     );
 }

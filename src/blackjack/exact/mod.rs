@@ -23,6 +23,7 @@ mod derive;
 mod distribution;
 mod footing;
 mod odds;
+mod one_hand;
 mod scores;
 mod solution;
 mod split;
@@ -47,6 +48,7 @@ use switch::HandValues;
 pub(crate) use analysis::{Analysis, FirstHand, UpCardAnalysis};
 pub(crate) use dealer::DealerOdds;
 pub(crate) use distribution::Distribution;
+pub(crate) use one_hand::{ActionEvs, NoAnswer, OneHand};
 
 /// This is part of the key of a stored analysis. Raise it when any figure changes, even in its last
 /// digit, so that a resumed run solves again and writes the same bytes as a fresh one.

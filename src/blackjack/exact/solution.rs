@@ -17,6 +17,8 @@ pub(super) enum Policy<'a> {
     /// Each hand takes the best action for its cards. A split hand goes by its own cards alone, and
     /// is split again whenever it may be. This strategy is known as CDZ-.
     Best,
+    /// This does the same, but only a hand that passes the test may take a card.
+    BestWhereItCanDraw(&'a dyn Fn(Hand) -> bool),
     /// Each node has these preferences.
     Given(&'a [Preferences]),
 }
@@ -125,10 +127,17 @@ impl<'a> Solution<'a> {
             let preferences = match policy {
                 Policy::Chart(_) => by_line[usize::from(layout.lines_of[number][0])],
                 // In classic CDZ-, an ace and a ten after a split stand as a natural does.
-                Policy::Best if is_classic && node.holding.hand.is_two_card_21() => {
+                Policy::Best | Policy::BestWhereItCanDraw(_)
+                    if is_classic && node.holding.hand.is_two_card_21() =>
+                {
                     Preferences::default()
                 }
-                Policy::Best => gains.best(options, TIE * footing.depletion(node)),
+                Policy::BestWhereItCanDraw(can_draw) if !can_draw(node.holding.hand) => {
+                    gains.best(Options { hit: false, double: false, ..options }, 0.0)
+                }
+                Policy::Best | Policy::BestWhereItCanDraw(_) => {
+                    gains.best(options, TIE * footing.depletion(node))
+                }
                 Policy::Given(all) => all[number],
             };
             let action = preferences.action(options);
@@ -225,7 +234,7 @@ impl<'a> Solution<'a> {
                 Policy::Chart(column) => {
                     column.action(self.footing.layout.rules, dealt.holding, options)
                 }
-                Policy::Best => {
+                Policy::Best | Policy::BestWhereItCanDraw(_) => {
                     self.preferences[dealt.node] = dealt.values.best(options, TIE);
                     self.preferences[dealt.node].action(options)
                 }

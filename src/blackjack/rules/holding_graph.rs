@@ -175,8 +175,12 @@ impl HoldingGraph {
 
     /// Returns the node of a holding that the rules can lead to.
     pub fn find(&self, holding: Holding) -> usize {
-        self.numbers[&self.representative(holding, self.hands.representative(holding.hand))]
-            as usize
+        self.try_find(holding).expect("the rules lead to this holding")
+    }
+
+    pub fn try_find(&self, holding: Holding) -> Option<usize> {
+        let listed = self.representative(holding, self.hands.representative(holding.hand));
+        self.numbers.get(&listed).map(|&number| number as usize)
     }
 }
 

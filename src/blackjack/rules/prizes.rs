@@ -120,6 +120,11 @@ impl Rules {
         self.bonus_21.map_or(0, |_| LONGEST_BONUS)
     }
 
+    /// Returns whether these cards would fare better in one suit.
+    pub fn looks_at_suits_of(&self, holding: Holding) -> bool {
+        self.suit_chances(Holding { suits: Suits::Suited, ..holding }).is_some()
+    }
+
     /// Returns the chances of the suits of a hand that has just got a card, if a rule looks at them.
     #[inline(always)]
     pub fn suit_chances(&self, holding: Holding) -> Option<SuitChances> {

@@ -23,7 +23,11 @@ impl Rules {
 
     /// Returns whether one round for one player might use up the shoe, which the solver cannot allow.
     pub fn may_use_up(&self, counts: &RankCounts) -> bool {
-        let hands = self.most_hands(counts);
+        self.may_use_up_with(counts, self.most_hands(counts))
+    }
+
+    /// Does the same where the player has at most so many hands still to play.
+    pub fn may_use_up_with(&self, counts: &RankCounts, hands: u32) -> bool {
         // If the last cards are the highest ones and the rest is still too much, a card is left.
         points_of(counts).rev().skip(hands as usize).sum::<u32>() <= points_before_last_cards(hands)
     }

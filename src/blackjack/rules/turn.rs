@@ -92,6 +92,11 @@ impl Turn {
         (Self { next: None, ..self }, next)
     }
 
+    /// Bounds the hands that are still to be finished, but for the `next` one in Switch.
+    pub fn most_hands_left(&self, rules: &Rules) -> u8 {
+        self.split.map_or(1, |split| rules.hand_limit(split.rank).max(split.hands) - split.finished)
+    }
+
     pub fn has_several_hands(&self) -> bool {
         self.split.is_some() || self.next.is_some()
     }

@@ -14,8 +14,6 @@ use crate::blackjack::rules::{
 /// Between two cards, Switch may finish two hands as they were dealt and two as they are played.
 type Bets = ArrayVec<Bet, 4>;
 
-const MAX_BRANCHES: usize = Suits::ALL.len().pow(Turn::LOOKS as u32);
-
 /// A step leads from one card to the wait for the next. It refers to the lists of [`Steps`].
 #[derive(Clone, Copy)]
 pub(crate) enum Step {
@@ -144,13 +142,18 @@ impl<'a> Steps<'a> {
     }
 
     /// Lists the ways in which suits can make a step go, for a player who does not count.
-    pub fn branches(&self, step: Step, chance: f64) -> ArrayVec<Branch, MAX_BRANCHES> {
-        let mut branches = ArrayVec::new();
-        self.add_branches(step, chance, &mut branches);
-        branches
+    #[inline]
+    pub fn branches(&self, step: Step, chance: f64) -> impl Iterator<Item = Branch> + use<> {
+        // Nearly every step goes one way, which needs no list.
+        let (mut only, mut all) = (None, Vec::new());
+        match step {
+            Step::Played { turn, finished } => only = Some(Branch { chance, turn, finished }),
+            Step::Fork(_) => self.add_branches(step, chance, &mut all),
+        }
+        only.into_iter().chain(all)
     }
 
-    fn add_branches(&self, step: Step, chance: f64, all: &mut ArrayVec<Branch, MAX_BRANCHES>) {
+    fn add_branches(&self, step: Step, chance: f64, all: &mut Vec<Branch>) {
         match step {
             _ if chance == 0.0 => {}
             Step::Played { turn, finished } => all.push(Branch { chance, turn, finished }),

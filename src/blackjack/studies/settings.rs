@@ -86,14 +86,24 @@ impl TableSettings {
 
 impl Settings for TableSettings {
     fn read(reader: &mut Reader) -> Self {
-        let decks = reader.whole_or("rules.decks", Some(6), 1..=MAX_DECKS.into(), "infinite");
-        let house = HouseRules::read(reader, decks.map(|decks| decks as u16));
-        let HouseRules { rules, deck, blackjack_pays } = house;
-        let composition = read_shoe(reader, &house).unwrap_or(deck.shoe(decks.map(|it| it as u32)));
+        let (HouseRules { rules, deck, blackjack_pays }, composition) =
+            read_cards_and_rules(reader);
+        if reader.is_in_force(SHOE) && rules.may_use_up(&composition.counts()) {
+            let diagnostic =
+                Diagnostic::new("`table.shoe` is so small that one round could use it up");
+            reader.reject_with(&[SHOE], diagnostic.help("add cards, or lower `rules.max_hands`"));
+        }
         let (dealing, strategy_choice) =
             (read_dealing(reader, composition, &rules), read_strategy(reader, &rules));
         Self { rules, blackjack_pays, deck, dealing, strategy_choice }
     }
+}
+
+/// The shoe may be of any size.
+pub(super) fn read_cards_and_rules(reader: &mut Reader) -> (HouseRules, ShoeComposition) {
+    let decks = reader.whole_or("rules.decks", Some(6), 1..=MAX_DECKS.into(), "infinite");
+    let house = HouseRules::read(reader, decks.map(|decks| decks as u16));
+    (house, read_shoe(reader, &house).unwrap_or(house.deck.shoe(decks.map(|it| it as u32))))
 }
 
 /// Reads a part-used or unusual shoe, if the config gives one instead of a number of decks.
@@ -106,9 +116,6 @@ fn read_shoe(reader: &mut Reader, house: &HouseRules) -> Option<ShoeComposition>
         let diagnostic =
             Diagnostic::new(format!("`{SHOE}` has only ranks, but `{key}` needs whole decks"));
         reader.reject_with(&[SHOE], diagnostic.help("give `rules.decks` instead"));
-    } else if house.rules.may_use_up(&counts) {
-        let diagnostic = Diagnostic::new("`table.shoe` is so small that one round could use it up");
-        reader.reject_with(&[SHOE], diagnostic.help("add cards, or lower `rules.max_hands`"));
     }
     Some(ShoeComposition::Finite(counts))
 }

@@ -101,6 +101,14 @@ impl<'a> Reader<'a> {
         self.reading.conflict.get_or_insert(error);
     }
 
+    /// Lets `ask` take its keys, but overlooks what it says of how they go together.
+    pub(crate) fn overlooking(&mut self, ask: impl FnOnce(&mut Self)) {
+        let (conflict, warnings) = (self.reading.conflict.take(), self.reading.warnings.len());
+        ask(self);
+        self.reading.conflict = conflict;
+        self.reading.warnings.truncate(warnings);
+    }
+
     pub(crate) fn warn(&mut self, warning: impl Into<String>) {
         self.reading.warnings.push(warning.into());
     }

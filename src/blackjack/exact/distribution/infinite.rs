@@ -53,7 +53,7 @@ impl Convolver<'_, '_> {
         self.cancel.check()?;
         let mut law = HandsLaw::default();
         if let Some((own, of_next)) = self.steps.apart(turn) {
-            let next = self.after(self.steps.branches(of_next, 1.0).into_iter())?;
+            let next = self.after(self.steps.branches(of_next, 1.0))?;
             law.add_both(&*self.law(own)?, &next);
         } else {
             let exits = self.exits(turn);

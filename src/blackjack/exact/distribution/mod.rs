@@ -71,16 +71,14 @@ impl Problem {
         !self.composition.is_finite() || self.rules.max_hands == 1
     }
 
-    /// Returns the distribution for the play that `analysis` evaluated, if it is exact.
+    /// Returns the distribution for the play that `analysis` evaluated. The problem must
+    /// [have one](Self::has_exact_distribution).
     pub fn distribution(
         &self,
         analysis: &Analysis,
         cache: &mut OddsCache,
         cancel: Cancel,
-    ) -> Result<Option<Distribution>, Cancelled> {
-        if !self.has_exact_distribution() {
-            return Ok(None);
-        }
+    ) -> Result<Distribution, Cancelled> {
         let (mut sums, rules, game) =
             (Distribution::default(), &self.rules, &self.game(analysis, cache));
         for UpCardOdds { unseen, results, .. } in cache.odds(self.composition, rules) {
@@ -116,7 +114,7 @@ impl Problem {
                 add(&infinite::play_out(steps, first, unseen, cancel)?, results.chances);
             }
         }
-        Ok(Some(sums))
+        Ok(sums)
     }
 }
 

@@ -1,11 +1,17 @@
 //! These tests hold the solver to the plain round, played on every order of a small shoe's cards.
 
+use std::collections::HashMap;
+
+use crate::blackjack::exact::{OddsCache, Problem};
+use crate::engine::Cancel;
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::blackjack::exact::StrategyChoice::{self, BestChart, CompositionDependent};
 use crate::blackjack::rules::ShoeComposition::Finite;
-use crate::blackjack::rules::{HoleCard, Rank, RankCounts, Rules, SuitChances, Suits, Surrender};
+use crate::blackjack::rules::{
+    HoleCard, Occurrence, Payoff, Rank, RankCounts, Rules, SuitChances, Suits, Surrender,
+};
 use crate::blackjack::strategy::Game;
 use crate::blackjack::testing::{
     Script, any_derived_strategy, any_family_rules, any_rules, any_strategy, play_round,
@@ -55,18 +61,33 @@ impl Script for Path {
     }
 }
 
-/// Returns the EV at 3:2 over every sequence of cards and suits that a round can take.
-fn play_out(game: &Game, counts: RankCounts) -> f64 {
-    let (mut ev, mut rounding, mut steps) = (0.0, 0.0, Vec::new());
+/// These are sums over rounds, each weighted by its chance.
+#[derive(Default)]
+struct Literal {
+    /// The EV is at 3:2.
+    ev: f64,
+    payoffs: HashMap<Payoff, f64>,
+    wager: f64,
+    occurrences: [f64; Occurrence::ALL.len()],
+}
+
+/// Goes through every sequence of cards and suits that a round can take.
+fn play_out(game: &Game, counts: RankCounts) -> Literal {
+    let (mut sums, mut rounding, mut steps) = (Literal::default(), 0.0, Vec::new());
     loop {
         let mut path = Path { left: counts, steps, taken: 0, chance: 1.0 };
-        let (payoff, _) = play_round(game, 1, 0, &mut path);
+        let (payoff, facts) = play_round(game, 1, 0, &mut path);
         // Kahan's summation is needed, since there are millions of terms.
-        let term = path.chance * payoff.bets(game.rules.prices(1.5)) - rounding;
-        (ev, rounding, steps) = (ev + term, (ev + term - ev) - term, path.steps);
+        let (ev, term) = (sums.ev, path.chance * payoff.bets(game.rules.prices(1.5)) - rounding);
+        (sums.ev, rounding, steps) = (ev + term, (ev + term - ev) - term, path.steps);
+        *sums.payoffs.entry(payoff).or_default() += path.chance;
+        sums.wager += path.chance * f64::from(facts.wager);
+        for occurrence in Occurrence::ALL.into_iter().filter(|&it| facts.has(it)) {
+            sums.occurrences[occurrence as usize] += path.chance;
+        }
 
         loop {
-            let Some((last, chances)) = steps.pop() else { return ev };
+            let Some((last, chances)) = steps.pop() else { return sums };
             if let Some(next) = (last + 1..chances.len()).find(|&it| chances[it] > 0.0) {
                 steps.push((next, chances));
                 break;
@@ -77,9 +98,23 @@ fn play_out(game: &Game, counts: RankCounts) -> f64 {
 
 fn assert_solver_equals_play_out(counts: RankCounts, rules: Rules, choice: StrategyChoice) {
     assert!(!rules.may_use_up(&counts));
-    let (game, exact) = solved_game(Finite(counts), rules, choice);
-    let literal = play_out(&game, counts);
-    assert!((exact - literal).abs() < 1e-13, "{exact} against {literal} for {counts:?}, {rules:?}");
+    let (problem, cache) = (Problem::new(Finite(counts), rules, choice), &mut OddsCache::default());
+    let analysis = problem.analyse(false, cache);
+    let (exact, literal) = (analysis.ev(1.5), play_out(&problem.game(&analysis, cache), counts));
+    let case = format!("for {counts:?}, {rules:?}");
+    assert!((exact - literal.ev).abs() < 1e-13, "{exact} against {} {case}", literal.ev);
+    if problem.has_exact_distribution() {
+        let found = problem.distribution(&analysis, cache, Cancel::NEVER).unwrap();
+        let payoffs = found
+            .payoffs()
+            .map(|(it, chance)| (chance, literal.payoffs.get(&it).copied().unwrap_or(0.0)));
+        let occurrences =
+            Occurrence::ALL.map(|it| (found.chance_of(it), literal.occurrences[it as usize]));
+        let totals = [(found.wager, literal.wager), (found.payoffs().map(|it| it.1).sum(), 1.0)];
+        for (own, other) in payoffs.chain(occurrences).chain(totals) {
+            assert!((own - other).abs() < 1e-11, "{own} against {other} {case}");
+        }
+    }
 }
 
 proptest! {

@@ -3,9 +3,9 @@
 mod family;
 
 use crate::blackjack::rules::Payoff::{Natural, Parts};
-use crate::blackjack::rules::{DoubleOn, HoleCard, Payoff, Rules, Surrender};
+use crate::blackjack::rules::{DoubleOn, HoleCard, Occurrence, Payoff, Rules, Surrender};
 use crate::blackjack::strategy::{Chart, Game, Strategy};
-use crate::blackjack::testing::{play_cards, standard_game};
+use crate::blackjack::testing::{play_cards, play_cards_for_facts, standard_game};
 
 #[track_caller]
 fn play(rules: Rules, cards: &str) -> Payoff {
@@ -33,6 +33,32 @@ fn a_natural_wins_unless_the_dealer_has_one() {
 #[test]
 fn the_dealer_shows_his_hole_card_but_draws_only_for_a_live_hand() {
     assert_eq!(play(usual(), "T 7 6  T  2"), Parts(-2));
+}
+
+#[test]
+fn a_side_bet_on_his_hand_makes_the_dealer_finish_it() {
+    let game = Game { dealer_finishes: true, ..standard_game(usual()) };
+    assert_eq!(play_cards(&game, 1, 0, "T 7 6  T  2 5 T"), Parts(-2));
+    assert_eq!(play_cards(&game, 1, 0, "A 6 T  5 9"), Natural);
+}
+
+#[test]
+fn a_round_has_its_final_wager_and_what_occurred_in_any_hand() {
+    use Occurrence::{Bust, Double, Split};
+    let (late, free) =
+        (Rules { surrender: Surrender::Late, ..usual() }, Rules { free_double: true, ..usual() });
+    for (rules, cards, wager, occurred) in [
+        (usual(), "A T T  A", 1, &[Occurrence::Natural][..]),
+        (usual(), "6 T 5  A", 1, &[]),
+        (Rules { hole_card: HoleCard::AllBetsLost, ..usual() }, "6 T 5  9  A", 2, &[Double]),
+        (usual(), "8 7 8  3 9  6 T  T", 3, &[Double, Split, Bust]),
+        (late, "T T 6  9", 1, &[Occurrence::Surrender]),
+        (free, "6 7 5  9  T", 1, &[Double]),
+    ] {
+        let (_, facts) = play_cards_for_facts(&standard_game(rules), 1, 0, cards);
+        let found: Vec<_> = Occurrence::ALL.into_iter().filter(|&it| facts.has(it)).collect();
+        assert_eq!((facts.wager, &found[..]), (wager, occurred), "{cards}");
+    }
 }
 
 #[test]

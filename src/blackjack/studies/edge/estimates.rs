@@ -81,8 +81,10 @@ pub(super) const STANDARD_FIGURES: [StandardFigure; 11] = [
     standard!("bust_rate", "share of rounds with a bust", percent(3), Kind::Rate(Occurrence::Bust)),
 ];
 
-pub(super) const ROUNDS_PER_SHOE: FigureInfo =
-    FigureInfo::estimate("rounds_per_shoe", "rounds a shoe", Unit::number(2));
+pub(super) const ROUNDS_PER_SHOE: FigureInfo = FigureInfo {
+    beside_setting: Some("mean_rounds_per_shoe"),
+    ..FigureInfo::estimate("rounds_per_shoe", "rounds a shoe", Unit::number(2))
+};
 
 /// This reads figures off a variant's analysis, and off the sums of any of its rounds.
 #[derive(Clone, Copy)]

@@ -37,6 +37,8 @@ pub(crate) struct Edge {
     table: TableSettings,
     estimator: Estimator,
     write_hands: bool,
+    /// This is set if the exact distribution is wanted, and the game has one.
+    solves_distribution: bool,
     side_bets: SideBets,
 }
 
@@ -67,7 +69,9 @@ impl Settings for Edge {
                 .reject_with(&[HANDS], diagnostic.help("strategy_ev.csv has the EVs by his total"));
         }
         let side_bets = SideBets::read(reader, &table);
-        Self { table, estimator, write_hands, side_bets }
+        let solves_distribution = reader.switch("output.exact_distribution", true)
+            && table.problem().has_exact_distribution();
+        Self { table, estimator, write_hands, solves_distribution, side_bets }
     }
 }
 
@@ -89,18 +93,18 @@ impl Simulation for Edge {
     type Cache = EdgeCache;
 
     fn analysis_key(&self, key: &mut KeyBuilder) {
-        let Self { table, estimator: _, write_hands, side_bets } = self;
+        let Self { table, estimator: _, write_hands, solves_distribution, side_bets } = self;
         keys::add_problem(key, &table.problem());
         key.released(write_hands);
         side_bets.add_to_key(key);
-        if table.problem().has_exact_distribution() {
+        if *solves_distribution {
             key.version("distribution", Distribution::VERSION, 0);
         }
         keys::add_solver(key);
     }
 
     fn work_key(&self, key: &mut KeyBuilder) {
-        let Self { table, estimator, write_hands: _, side_bets } = self;
+        let Self { table, estimator, write_hands: _, solves_distribution: _, side_bets } = self;
         table.add_to_work_key(key);
         estimator.add_to_work_key(key, table);
         side_bets.add_to_key(key);
@@ -117,7 +121,10 @@ impl Simulation for Edge {
     fn analyse(&self, cache: &mut EdgeCache, task: &Task) -> Result<EdgeAnalysis, Cancelled> {
         let (problem, odds) = (self.table.problem(), &mut cache.odds);
         let basic = problem.analyse(self.write_hands, odds);
-        let distribution = problem.distribution(&basic, odds, task.cancel)?;
+        let distribution = self
+            .solves_distribution
+            .then(|| problem.distribution(&basic, odds, task.cancel))
+            .transpose()?;
         let side_bets = self.side_bets.analyse(&self.table, &mut cache.side_bets, task.cancel)?;
         Ok(EdgeAnalysis { basic, distribution, side_bets })
     }

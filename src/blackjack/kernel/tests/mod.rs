@@ -1,12 +1,15 @@
 //! These tests hold the kernel equal to the plain round, and the simulation equal to the solver.
 
+mod details;
+mod side_bets;
+
 use std::ops::Range;
 
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::tally::{PayoffCounts, RoundTally, SumWeights};
-use super::{AnchoredWeights, PlayObserver, Probes, Round, Simulator};
+use super::{AnchoredWeights, PlayObserver, Probes, Round, SideBetCounts, Simulator};
 use crate::blackjack::exact::StrategyChoice::{self, BestChart, CompositionDependent};
 use crate::blackjack::rules::Shuffle::{self, AfterCards, AfterRounds};
 use crate::blackjack::rules::{
@@ -43,23 +46,30 @@ fn plain_rounds(simulator: &Simulator) -> Vec<Vec<Round>> {
 }
 
 fn assert_recorder_equals_plain_round(simulator: &Simulator) {
-    let expected = plain_rounds(simulator);
+    let without_side_cards = |round: &mut Round| round.side_cards = None;
+    let mut expected = plain_rounds(simulator);
+    expected.iter_mut().flatten().for_each(without_side_cards);
     for backend in Backend::available() {
         let mut lanes = vec![Vec::new(); LANES];
         simulator.record_block(&Block::new(5, 9, backend), |lane, round| lanes[lane].push(round));
+        lanes.iter_mut().flatten().for_each(without_side_cards);
         assert!(lanes == expected, "{} differs on {:?}", backend.name(), simulator.dealing);
     }
 }
 
-fn assert_kernel_equals_plain_round(game: Game, dealing: DealingRules) {
-    let simulator = Simulator::new(game, dealing, None);
-    let mut expected = PayoffCounts::new(&simulator);
+fn assert_kernel_equals_plain_round(simulator: Simulator) {
+    let (mut expected, mut side_bets) =
+        (PayoffCounts::new(&simulator), SideBetCounts::new(&simulator));
     for (lane, rounds) in plain_rounds(&simulator).into_iter().enumerate() {
-        rounds.into_iter().for_each(|round| expected.add(lane, round));
+        for round in rounds {
+            expected.add(lane, round);
+            side_bets.iter_mut().for_each(|counts| counts.add(round));
+        }
     }
+    expected.details.side_bets = side_bets.map_or(Vec::new(), |it| it.without_count());
     for backend in Backend::available() {
         let counts = simulator.count_payoffs(&Block::new(5, 9, backend));
-        assert!(counts == expected, "{} differs on {dealing:?}", backend.name());
+        assert!(counts == expected, "{} differs on {:?}", backend.name(), simulator.dealing);
     }
     assert_recorder_equals_plain_round(&simulator.with_luck(1.5));
 }
@@ -113,7 +123,7 @@ proptest! {
 
     #[test]
     fn every_back_end_plays_the_plain_round(rules in any_rules(MAX_HANDS), choice in any_strategy(), dealing in any_dealing()) {
-        assert_kernel_equals_plain_round(solved_game(dealing.composition, rules, choice).0, dealing);
+        assert_kernel_equals_plain_round(Simulator::new(solved_game(dealing.composition, rules, choice).0, dealing, None));
     }
 }
 
@@ -177,7 +187,7 @@ proptest! {
     ) {
         let rules = Rules { max_hands: rules.max_hands.min(4 / rules.first_hands() as u8), ..rules };
         let game = solved_game(ShoeComposition::Infinite, rules, choice).0;
-        assert_kernel_equals_plain_round(game.clone(), dealing);
+        assert_kernel_equals_plain_round(Simulator::new(game.clone(), dealing, None));
         assert_lanes_deal_the_plain_probes(&Simulator::new(game, probed, None).anchored(probes, 1.5));
     }
 
@@ -204,7 +214,7 @@ fn a_game_with_more_settlements_than_events_is_played_in_lanes() {
     let dealing = alone(ShoeComposition::decks(1), AfterCards(50), 0);
     let simulator = Simulator::new(game.clone(), dealing, None);
     assert!(simulator.plays_in_lanes() && simulator.automaton.has_rare_settlements());
-    assert_kernel_equals_plain_round(game, dealing);
+    assert_kernel_equals_plain_round(Simulator::new(game, dealing, None));
     assert_lanes_deal_the_plain_probes(&simulator.anchored(Probes { depth: 49, per_shoe: 2 }, 1.5));
 }
 
@@ -301,7 +311,7 @@ pub(super) fn odd_tables() -> [DealingRules; 7] {
 #[test]
 fn every_back_end_plays_the_benchmark_game_at_any_table() {
     for dealing in odd_tables() {
-        assert_kernel_equals_plain_round(benchmark_game(), dealing);
+        assert_kernel_equals_plain_round(Simulator::new(benchmark_game(), dealing, None));
     }
 }
 
