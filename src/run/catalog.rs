@@ -62,7 +62,7 @@ impl Catalog {
             T::read(reader)
         };
         let Variants { mut settings, mut labels, baseline, warnings, .. } =
-            Variants::expand(document, &read, &|_| None)?;
+            Variants::expand(document, &read, &|key| short_name(key, &study.info()))?;
         let name = (settings.len() > 1).then(|| labels.names.swap_remove(baseline));
         Ok((settings.swap_remove(baseline), name, warnings))
     }
@@ -76,7 +76,10 @@ impl Catalog {
 
 /// A study in a catalog is the function that reads its settings.
 trait CatalogEntry {
-    fn names(&self) -> (&'static str, &'static str);
+    fn info(&self) -> StudyInfo;
+    fn names(&self) -> (&'static str, &'static str) {
+        (self.info().id.game, self.info().id.name)
+    }
     /// Asks for every key of one variant.
     fn ask(&self, reader: &mut Reader);
     fn load(&self, document: &Document, foreign: ForeignKey) -> Result<Run, InputError>;
@@ -86,8 +89,8 @@ impl<S: Tabulate + ReportLayout, Read> CatalogEntry for Read
 where
     Read: Fn(&mut Reader) -> S + Copy + Send + Sync + 'static,
 {
-    fn names(&self) -> (&'static str, &'static str) {
-        (S::ID.game, S::ID.name)
+    fn info(&self) -> StudyInfo {
+        StudyInfo::of::<S>()
     }
 
     fn ask(&self, reader: &mut Reader) {
@@ -115,6 +118,10 @@ where
         };
         let figures = Figures::new(&study, all, &keys)?;
         let headline = figures.headline.name;
+        let lack_of = |figure: &str| {
+            variants.iter().try_fold(String::new(), |_, variant| variant.settings.lack_of(figure))
+        };
+        keys.refuse_missing(lack_of, [headline, figures.sought.name])?;
         resolved.insert(HEADLINE.to_owned(), headline.into());
         labels
             .shared

@@ -3,8 +3,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Estimate;
-
 /// Block `b` goes to batch `b mod BATCHES`.
 pub(crate) const BATCHES: usize = 32;
 
@@ -53,11 +51,6 @@ impl Batches {
         self.each().map(rest).collect()
     }
 
-    /// Estimates a smooth function of the sums.
-    pub(crate) fn estimate(&self, figure: impl Fn(&[i64]) -> f64) -> Option<Estimate> {
-        Estimate::jackknifed(figure(&self.totals()), self.jackknife(&figure).0.into_iter())
-    }
-
     /// Works out a figure with each batch left out in turn.
     pub(crate) fn jackknife(&self, figure: impl Fn(&[i64]) -> f64) -> Jackknife {
         let totals = self.totals();
@@ -73,7 +66,7 @@ impl Batches {
 
 /// These are the leave-one-batch-out values of an estimate. They serve for any smooth function of
 /// the sums.
-pub(crate) struct Jackknife([f64; BATCHES]);
+pub(crate) struct Jackknife(pub(super) [f64; BATCHES]);
 
 impl Jackknife {
     /// Returns how far each batch moves the estimate, scaled so that the squares sum to 1. There is

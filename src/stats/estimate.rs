@@ -1,6 +1,6 @@
 //! An estimate is a simulated figure with its standard error and interval.
 
-use super::batches::{BATCHES, jackknife_variance};
+use super::batches::{BATCHES, Batches, jackknife_variance};
 
 /// This is the 97.5th percentile of the standard normal distribution.
 pub(super) const Z_95: f64 = 1.959_963_984_540_054;
@@ -112,6 +112,13 @@ impl Estimate {
         }
         let margin = student_quantile(self.units.saturating_sub(1)) * self.standard_error;
         (self.value - margin, self.value + margin)
+    }
+}
+
+impl Batches {
+    /// Estimates a smooth function of the sums.
+    pub(crate) fn estimate(&self, figure: impl Fn(&[i64]) -> f64) -> Option<Estimate> {
+        Estimate::jackknifed(figure(&self.totals()), self.jackknife(&figure).0.into_iter())
     }
 }
 

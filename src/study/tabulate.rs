@@ -28,6 +28,11 @@ pub(crate) trait Tabulate: Simulation {
         Self::figures().to_vec()
     }
 
+    /// Says why the variant cannot have a figure, if its settings alone show that.
+    fn lack_of(&self, _figure: &str) -> Option<String> {
+        None
+    }
+
     /// Returns the summary's figures that come before the amount of work and the headline.
     fn exact_figures(_variant: &Evaluation<Self>, _baseline: &Evaluation<Self>) -> Vec<Figure> {
         Vec::new()

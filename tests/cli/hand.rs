@@ -74,7 +74,7 @@ fn the_family_has_its_own_plays() {
     let ev = |arguments: &str, action: &str| {
         evs(&scratch, arguments).into_iter().find(|it| it.0 == action).map(|it| it.1)
     };
-    let of_bonus = ["6,7,8", "6h,7h,8h", "6s,7s,8s"]
+    let of_bonus = ["6,7,8", "6h,7h,8h", "6♠\u{fe0f},7♠,8s"]
         .map(|it| ev(&format!("{it} 5 --set rules.game=spanish_21"), "stand"));
     assert_eq!(of_bonus, [1.5, 2.0, 3.0].map(Some));
     assert!(
@@ -83,6 +83,7 @@ fn the_family_has_its_own_plays() {
     );
     assert_eq!(ev("T,9 T,9 --set rules.game=double_exposure", "stand"), Some(-1.0));
     assert_eq!(ev("A,K 5 --set rules.game=switch", "stand"), Some(1.0));
+    hand(&scratch, "A,K 5 --set rules.game=switch --csv").expect(0, &["it is a soft 21: stand"]);
     assert_eq!(ev("T,6 A --set rules.surrender=early", "surrender"), Some(-0.5));
     assert!(
         (ev("A,K A --set rules.hole_card=enhc", "stand").unwrap() - 1.5 * 214.0 / 309.0).abs()
@@ -98,6 +99,8 @@ fn an_impossible_question_is_refused_with_its_cause() {
         ("K,K K --gone K,K --set rules.decks=1", "K is named 5 times"),
         ("7s,7s 2 --set rules.decks=1", "7♠ is named 2 times, but the shoe has 1"),
         ("16 T", "`16` in the hand is not a card"),
+        ("5.5,6 9", "`5.5` in the hand is not a card"),
+        ("T,6 T --set rules.h17=true", "rules.hit_soft_17"),
         ("T 9", "two cards or more"),
         ("T,6,9 T", "bust"),
         ("T,6 T,5", "shows one card"),

@@ -107,6 +107,10 @@ fn pays_go_by_position_or_by_name_and_changing_them_replays_nothing() {
         assert_eq!((scratch.played(), &scratch.record()["solved"]), (0, &0.into()));
         tables.insert(scratch.read("out/side_bets.csv"));
     }
+    scratch.configure(&with("suited = 1"));
+    scratch.run(&["--set", "side_bets.royal_match.pays=[10, 3]"]);
+    tables.insert(scratch.read("out/side_bets.csv"));
+    scratch.configure(&with("pays = [10, 3]"));
     assert_eq!(tables.len(), 1);
     assert!(scratch.table("side_bets")[0].number("ev") > 0.0);
     scratch.assert_equals_fresh_run();
@@ -201,6 +205,13 @@ fn a_counter_wins_lucky_ladies_as_the_reference_says() {
 }
 
 #[test]
+fn a_usual_table_that_favours_the_player_gets_a_warning() {
+    let scratch = Scratch::blackjack("simulation.rounds = 0\n[side_bets.match_the_dealer]");
+    assert!(!scratch.run(&[]).stderr.contains("warning"));
+    scratch.attempt(&["--set", "rules.game=spanish_21"]).expect(0, &["favours the player"]);
+}
+
+#[test]
 fn a_bad_side_bet_is_refused_with_its_cause() {
     for (config, words) in [
         ("[side_bets.lucky_lady]", "did you mean `side_bets.lucky_ladies`"),
@@ -216,6 +227,9 @@ fn a_bad_side_bet_is_refused_with_its_cause() {
             "needs suits and faces",
         ),
         ("rules.game = 'double_exposure'\n[side_bets.insurance]", "is not offered"),
+        ("side_bets.royal_match = [10, 3]", "`side_bets.royal_match.pays`"),
+        ("headline = 'buster_edge'", "it needs `[side_bets.buster]`"),
+        ("search = { figure = 'exact_sd', between = [1, 2] }", "`rules.max_hands = 1`"),
         ("study = 'learn'\n[side_bets.buster]", "edge"),
     ] {
         Scratch::blackjack(config).attempt(&[]).expect(2, &[words, "run.toml:"]);

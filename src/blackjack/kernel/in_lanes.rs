@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::automaton::event;
 use super::dealer::{DealerLanes, Shoes};
+use super::last_rounds::LastRounds;
 use super::probing::ShoesToProbe;
 use super::recent::{RECENT_STEPS, RecentSteps};
 use super::recorder::{Recorder, each_lane};
@@ -71,7 +72,7 @@ impl Simulator {
                         if let Some((side_bets, (playing, counts))) = side_bets.as_mut().zip(before)
                         {
                             let (step, at_start) =
-                                ((&*cards, &recorder.events), (playing, Some(&counts)));
+                                ((cards, &recorder.events), (playing, Some(&counts)));
                             side_lanes.watch(lanes.recording(), step, at_start, side_bets);
                         }
                         if recorder.playing | side_lanes.short == 0 {
@@ -80,12 +81,12 @@ impl Simulator {
                         *events = recorder.events;
                     }
                 }
-                self.finish_side_bets(block, first, recorder.playing | side_lanes.short, side_bets);
+                let mut ending =
+                    LastRounds { simulator: self, block, first, recent, side_lanes, side_bets };
+                ending.finish_short_rounds();
                 for lane in each_lane(recorder.playing) {
-                    let known = Some(recorder.open_round(lane));
                     let chance = (shoes.generator(lane), recorder.suit_draws[lane]);
-                    let round = self.finish_run_out(recent, lane, chance, known);
-                    record(lane, round.unwrap_or_else(|| self.last_round(block, first, lane)));
+                    record(lane, ending.finish(lane, chance, Some(recorder.open_round(lane))));
                 }
             },
         )
@@ -161,18 +162,13 @@ impl Simulator {
                         return;
                     }
                 }
-                let playing = settler.playing(lanes.recording());
-                self.finish_side_bets(block, first, playing | side_lanes.short, side_bets);
-                for lane in each_lane(playing) {
+                let mut ending =
+                    LastRounds { simulator: self, block, first, recent, side_lanes, side_bets };
+                ending.finish_short_rounds();
+                for lane in each_lane(settler.playing(lanes.recording())) {
                     let suit_draws =
                         suit_draws.as_ref().map_or(SuitDraws::default(), |it| it[lane]);
-                    let round = self.finish_run_out(
-                        recent,
-                        lane,
-                        (shoes.generator(lane), suit_draws),
-                        None,
-                    );
-                    let round = round.unwrap_or_else(|| self.last_round(block, first, lane));
+                    let round = ending.finish(lane, (shoes.generator(lane), suit_draws), None);
                     counts.add(lane, Round { luck: 0, ..round });
                     if let Some(anchor) = self.anchor {
                         counts.add_run_out(lane, anchor.probes, round);
@@ -180,27 +176,6 @@ impl Simulator {
                 }
             },
         )
-    }
-
-    /// Counts the side bets of the last round in each of the `lanes` that ran out of cards.
-    fn finish_side_bets(
-        &self,
-        block: &Block,
-        first: u32,
-        lanes: u64,
-        counts: &mut Option<SideBetCounts>,
-    ) {
-        if let Some(counts) = counts {
-            each_lane(lanes).for_each(|lane| counts.add(self.last_round(block, first, lane)));
-        }
-    }
-
-    /// Plays a lane's shoe again by the plain rules, for what the lanes cannot say of its last round.
-    #[cold]
-    fn last_round(&self, block: &Block, first: u32, lane: usize) -> Round {
-        let mut last = None;
-        self.play_plain_shoe(block.generator(first + lane as u32), &mut |round| last = Some(round));
-        last.expect("a shoe has a round")
     }
 
     fn is_burnt(&self, chunk: &Range<usize>) -> bool {

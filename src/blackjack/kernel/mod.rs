@@ -19,6 +19,7 @@ mod dealer;
 mod details;
 mod gpu;
 mod in_lanes;
+mod last_rounds;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod open_round;

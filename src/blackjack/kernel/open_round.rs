@@ -66,16 +66,18 @@ impl OpenRound {
 
 impl Simulator {
     /// The round is returned with no count. If the player counts, the shoe must have no burnt cards
-    /// that he has not seen.
+    /// that he has not seen. `on_card` gets each card, with the transition before it.
     #[inline(always)]
     pub(super) fn finish_round(
         &self,
         mut round: OpenRound,
         shoe: &mut Shoe,
         variate: Option<&ControlVariate>,
+        mut on_card: impl FnMut(Rank, CardTransition),
     ) -> Round {
         loop {
             let card = shoe.draw();
+            on_card(card, round.last);
             if let Some(variate) = variate {
                 let surprise = round.watch(variate, card, shoe);
                 round.take_with_luck(variate, card, &surprise);
@@ -104,6 +106,7 @@ impl Simulator {
         lane: usize,
         (generator, suit_draws): (Generator, SuitDraws),
         known: Option<(OpenRound, Count)>,
+        on_card: impl FnMut(Rank, CardTransition),
     ) -> Option<Round> {
         let size = self.dealing.cards_in_shoe();
         let mut places = (0..size).rev().take(RECENT_STEPS - 1);
@@ -123,7 +126,7 @@ impl Simulator {
         let (round, count) = known.unwrap_or((retraced, 0));
         Some(Round {
             count,
-            ..self.finish_round(round, &mut shoe, known.and(self.variate.as_ref()))
+            ..self.finish_round(round, &mut shoe, known.and(self.variate.as_ref()), on_card)
         })
     }
 }

@@ -66,7 +66,7 @@ impl Simulator {
                         let places = depth.saturating_sub(RECENT_STEPS)..depth;
                         shoe.take_back(places.map(|place| recent.card(lane, place)).collect());
                         let (round, _) = recorder.open_round(lane);
-                        let round = self.finish_round(round, &mut shoe, Some(variate));
+                        let round = self.finish_round(round, &mut shoe, Some(variate), |_, _| ());
                         let starts = (0..=depth).rev().take(shoe.cards_over());
                         let outlasted = starts.filter(|&at| recent.starts_round(lane, at)).count();
                         counts.add_probe(lane, weights[lane], outlasted, round);

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::automaton::event;
+use super::automaton::{CardTransition, event};
 use super::recorder::{RecorderLanes, each_lane};
 use super::{Round, Simulator};
-use crate::blackjack::rules::RANKS;
+use crate::blackjack::rules::{RANKS, Rank};
 use crate::blackjack::side_bets::ClassTables;
 use crate::blackjack::strategy::Count;
 use crate::engine::{LANES, Row};
@@ -27,7 +27,13 @@ impl SideBetCounts {
 
     /// Counts a round that was played plainly.
     pub(super) fn add(&mut self, Round { count, side_cards, .. }: Round) {
-        for kind in side_cards.into_iter().flat_map(|cards| self.tables.kinds_of(cards)) {
+        if let Some(cards) = side_cards {
+            self.add_kinds(count, self.tables.kinds_of(cards));
+        }
+    }
+
+    fn add_kinds(&mut self, count: Count, kinds: [u16; 2]) {
+        for kind in kinds {
             self.rounds[usize::from(count as u8) * self.tables.kinds() + usize::from(kind)] += 1;
         }
     }
@@ -116,8 +122,7 @@ impl SideBetLanes {
                 *rounds = rounds.wrapping_add(1);
             }
         };
-        let kind_of =
-            |own: u8, others: u8| by_cell[usize::from(own) * RANKS * RANKS + usize::from(others)];
+        let kind_of = |own: u8, others: u8| by_cell[cell(own, others)];
         let count_in = |lane: usize| counts.map_or(0, |counts| counts[lane]);
         for lane in each_lane(self.short) {
             let others = self.others.0[lane].wrapping_add(cards.0[lane]);
@@ -151,13 +156,45 @@ impl SideBetLanes {
         }
     }
 
-    /// Takes each lane's card as the first or the second of two digits, if it is at their place.
     #[inline(always)]
-    fn with_digits(&self, digits: &Row<u8>, [high, low]: [u8; 2], cards: &Row<u8>) -> Row<u8> {
-        row(|it| {
-            let (place, card) = (self.cards_dealt.0[it], cards.0[it]);
-            let both = digits.0[it].wrapping_add(card & mask(place == low));
-            if place == high { card.wrapping_mul(RANKS as u8) } else { both }
-        })
+    fn with_digits(&self, digits: &Row<u8>, places: [u8; 2], cards: &Row<u8>) -> Row<u8> {
+        row(|it| with_digit(digits.0[it], places, self.cards_dealt.0[it], cards.0[it]))
     }
+
+    /// Adds a card to the round of one lane that has run out.
+    pub fn take(&mut self, lane: usize, card: Rank, before: CardTransition) {
+        let ([first, second, up, next], place) = (self.places, self.cards_dealt.0[lane]);
+        for (digits, places) in [(&mut self.own, [first, second]), (&mut self.others, [up, next])] {
+            digits.0[lane] = with_digit(digits.0[lane], places, place, card.index() as u8);
+        }
+        self.cards_dealt.0[lane] = place.saturating_add(1);
+        if event::is_dealers_card_next(before.event()) {
+            self.dealer_points.0[lane] += card.points();
+            self.dealer_cards.0[lane] += 1;
+        }
+    }
+
+    /// Counts such a round once it is over, unless it ended a card short. Returns whether it did.
+    pub fn finish(&self, lane: usize, count: Count, counts: &mut SideBetCounts) -> bool {
+        let is_whole = self.cards_dealt.0[lane] > self.places[3];
+        if is_whole {
+            let (by_cell, by_bust) = counts.tables.by_cell_and_bust();
+            let bust = if self.dealer_points.0[lane] > 21 { self.dealer_cards.0[lane] } else { 0 };
+            let cell = cell(self.own.0[lane], self.others.0[lane]);
+            counts.add_kinds(count, [by_cell[cell], by_bust[usize::from(bust)]]);
+        }
+        is_whole
+    }
+}
+
+/// Takes a card as the first or the second of two digits, if its `place` in the round is theirs.
+#[inline(always)]
+fn with_digit(digits: u8, [high, low]: [u8; 2], place: u8, card: u8) -> u8 {
+    let both = digits.wrapping_add(card & mask(place == low));
+    if place == high { card.wrapping_mul(RANKS as u8) } else { both }
+}
+
+#[inline(always)]
+fn cell(own: u8, others: u8) -> usize {
+    usize::from(own) * RANKS * RANKS + usize::from(others)
 }

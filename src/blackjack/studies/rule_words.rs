@@ -1,7 +1,7 @@
 //! This module puts a game's rules into words, for those who will read its figures without the config.
 
-use super::rule_settings::HouseRules;
-use super::terms::odds;
+use super::rule_settings::{HouseRules, family_keys, named_games};
+use super::terms::{JARGON, odds};
 use crate::blackjack::rules::{Deck, DoubleOn, HoleCard, Odds, Rules, ShoeComposition, Surrender};
 use crate::table::plural;
 
@@ -15,6 +15,14 @@ pub(super) fn shoe_in_words(composition: ShoeComposition, deck: Deck) -> String 
         }
         _ => format!("an infinite {noun}"),
     }
+}
+
+/// Names the game of the family that has just these of the family's rules, if one does.
+pub(super) fn game_in_words(house: &HouseRules) -> Option<String> {
+    let kind =
+        |it: &HouseRules| (it.deck, Vec::from_iter(family_keys(&it.rules).map(|it| it.1 != 0)));
+    let (name, _) = named_games().into_iter().find(|(_, game)| kind(game) == kind(house))?;
+    (JARGON.term)("rules.game", &name.into())
 }
 
 /// Lists each topic with what the rules say of it.
@@ -90,7 +98,7 @@ pub(super) fn rules_in_words(house: &HouseRules) -> Vec<(&'static str, String)> 
         _ => vec![
             Some(format!("to {max_hands} hands")),
             when(free_split, "free except tens"),
-            either(resplit_aces, "aces too", "aces once").filter(|_| max_hands > 2),
+            either(resplit_aces, "aces may resplit", "aces split once").filter(|_| max_hands > 2),
             either(hit_split_aces, "split aces may hit", "split aces may not hit"),
             when(double_split_aces, "split aces may double"),
         ],

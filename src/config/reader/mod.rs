@@ -168,6 +168,11 @@ impl<'a> Reader<'a> {
         self.given(key).is_some()
     }
 
+    /// Tells whether a variant, a sweep or `--set` gives the key, over the file's base settings.
+    pub(crate) fn is_overridden(&self, key: &str) -> bool {
+        self.given(key).is_some_and(|(_, layer)| layer != Layer::Base)
+    }
+
     /// Tells whether a key that has been read is shown with some value.
     pub(crate) fn is_in_force(&self, key: &str) -> bool {
         self.reading.resolved.iter().any(|(known, cell)| *known == key && *cell != Cell::Empty)

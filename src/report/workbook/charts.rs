@@ -3,7 +3,7 @@
 use rust_xlsxwriter::{
     Chart, ChartAxis, ChartAxisLabelPosition, ChartErrorBars, ChartErrorBarsType, ChartFormat,
     ChartLegendPosition, ChartLine, ChartLineDashType, ChartMarker, ChartMarkerType, ChartSeries,
-    ChartSolidFill, ChartType, Format, IntoChartRange, XlsxError,
+    ChartSolidFill, ChartType, Format, FormatAlign, IntoChartRange, XlsxError,
 };
 
 use super::cells::{PackedCell, colour_of, heading_format, number_format, write_cell};
@@ -77,7 +77,7 @@ impl Block {
 fn headings(cursor: &mut Cursor, labels: &[&str], has_errors: bool) -> Result<(), XlsxError> {
     let of_errors = ["low", "high", "below", "above"].into_iter().filter(|_| has_errors);
     let cells = labels.iter().copied().chain(of_errors).map(|text| (text, heading_format()));
-    cursor.wrapped_line(&cells.collect::<Vec<_>>())
+    cursor.wrapped_line(&cells.collect::<Vec<_>>(), FormatAlign::Right)
 }
 
 fn figure(cursor: &mut Cursor, column: u16, unit: Unit, figure: Measured) -> Result<(), XlsxError> {
@@ -222,6 +222,7 @@ fn grid(cursor: &mut Cursor, Grid { headings: labels, rows }: &Grid) -> Result<(
         let cells = texts.iter().map(String::as_str).zip(colours);
         cursor.wrapped_line(
             &[(&**label, Format::new())].into_iter().chain(cells).collect::<Vec<_>>(),
+            FormatAlign::Right,
         )?;
     }
     Ok(())

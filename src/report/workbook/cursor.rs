@@ -46,13 +46,17 @@ impl<'a> Cursor<'a> {
     }
 
     /// Writes a table's row of wrapped text, and makes it high enough, which LibreOffice would not.
-    pub fn wrapped_line(&mut self, cells: &[(&str, Format)]) -> Result<(), XlsxError> {
+    pub fn wrapped_line(
+        &mut self,
+        cells: &[(&str, Format)],
+        label: FormatAlign,
+    ) -> Result<(), XlsxError> {
         let mut lines = 1;
         for ((text, format), column) in cells.iter().zip(0..) {
             let width = if column == 0 { LABEL_WIDTH } else { NUMBER_WIDTH };
             lines = lines.max(textwrap::wrap(text, width as usize).len());
-            let format = format.clone().set_text_wrap();
-            let format = if column == 0 { format } else { format.set_align(FormatAlign::Right) };
+            let align = if column == 0 { label } else { FormatAlign::Right };
+            let format = format.clone().set_align(align).set_text_wrap();
             write_cell(self.sheet, (self.row, column), PackedCell::Text(text), Some(&format))?;
         }
         self.sheet.set_row_height(self.row, (lines as f64 * 11.0 * POINTS_PER_LINE).min(400.0))?;

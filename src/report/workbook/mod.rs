@@ -70,7 +70,7 @@ fn build(
     front::fill_answer(workbook.add_worksheet().set_name(free("answer"))?, answer, main)?;
     for plot in of_baseline {
         if let Drawing::Sheet(name, parts) = &plot.drawing {
-            page::fill(workbook.add_worksheet().set_name(*name)?, plot, parts)?;
+            page::fill(workbook.add_worksheet().set_name(*name)?, &answer.name, plot, parts)?;
         }
     }
     if !plots.is_empty() {

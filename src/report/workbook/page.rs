@@ -1,6 +1,6 @@
 //! A plot that is a sheet of small tables gets a worksheet of its own, which prints on one page.
 
-use rust_xlsxwriter::{Format, Worksheet, XlsxError};
+use rust_xlsxwriter::{Format, FormatAlign, Worksheet, XlsxError};
 
 use super::cells::{PackedCell, heading_format, number_format};
 use super::cursor::Cursor;
@@ -10,13 +10,14 @@ const COLUMN_WIDTH: f64 = 13.0;
 
 pub(super) fn fill(
     sheet: &mut Worksheet,
+    run_name: &str,
     plot: &Plot,
     parts: &[SheetPart],
 ) -> Result<(), XlsxError> {
     let mut cursor = Cursor::new(sheet)?;
     cursor.sheet.set_portrait().set_print_fit_to_pages(1, 1);
     cursor.sheet.set_column_range_width(1, 8, COLUMN_WIDTH)?;
-    cursor.paragraph(&plot.title, 16.0, Format::new().set_bold())?;
+    cursor.paragraph(&format!("{run_name}: {}", plot.title), 16.0, Format::new().set_bold())?;
     cursor.remark(&plot.caption)?;
     parts.iter().try_for_each(|part| write_part(&mut cursor, part))
 }
@@ -34,7 +35,7 @@ fn write_part(cursor: &mut Cursor, part: &SheetPart) -> Result<(), XlsxError> {
         headings.extend(has_errors(column).then(|| ("standard error", heading_format())));
     }
     cursor.row += 1;
-    cursor.wrapped_line(&headings)?;
+    cursor.wrapped_line(&headings, FormatAlign::Left)?;
     for (label, entries) in &part.rows {
         let mut cells = vec![(PackedCell::Text(label), Format::new())];
         for (column, entry) in entries.iter().enumerate() {

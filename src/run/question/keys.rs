@@ -1,6 +1,6 @@
 //! Reads `headline` and the `[search]` section, as they are written.
 
-use crate::config::{Diagnostic, Form, Kind, Reader, Value};
+use crate::config::{Diagnostic, Form, InputError, Kind, Reader, Value};
 use crate::run::StudyInfo;
 use crate::search::Goal;
 use crate::study::FigureKind;
@@ -62,6 +62,25 @@ impl QuestionKeys {
             .map(|place| [Goal::Most, Goal::Least][place]);
         refuse_incomplete(reader);
         Self { headline, figure, between, vary, ends, goal: extreme.or(target.map(Goal::Target)) }
+    }
+
+    /// Refuses a figure that no variant can have. `lack_of` gives the cause, if that is so.
+    pub fn refuse_missing(
+        &self,
+        lack_of: impl Fn(&str) -> Option<String>,
+        figures: [&str; 2],
+    ) -> Result<(), InputError> {
+        // The setting that a search varies may bring the figure about.
+        let named =
+            [&self.headline, &self.figure].into_iter().zip(figures).filter(|_| self.vary.is_none());
+        for (value, figure) in named.filter_map(|(value, figure)| Some((value.as_ref()?, figure))) {
+            if let Some(cause) = lack_of(figure) {
+                return Err(
+                    Diagnostic::new(format!("no variant has `{figure}`: {cause}")).at(&value.place)
+                );
+            }
+        }
+        Ok(())
     }
 
     pub fn names_a_figure(&self) -> bool {

@@ -5,15 +5,13 @@ use super::index_file;
 use super::settings::Counting;
 use super::side_bets::CountedSideBets;
 use super::summary::{EXACT_EV, SCORE};
-use super::tables::{CountRow, common_rows, ranked_plays};
+use super::tables::{CountRow, MIN_PLOTTED, common_rows, ranked_plays};
 use crate::blackjack::strategy::{IndexPlay, Play};
 use crate::blackjack::studies::terms::JARGON;
 use crate::engine::Evaluation;
 use crate::study::{Jargon, ReportLayout, Subject};
 use crate::table::{Axis, Drawing, Measured, Plot, RankingEntry, Series, Stroke, Unit, XyPlot};
 
-/// Rarer counts would squeeze the common ones together.
-pub(super) const MIN_FREQUENCY: f64 = 0.001;
 const RISK_STEPS: u32 = 60;
 const MAX_PLAYS: usize = 24;
 
@@ -39,7 +37,7 @@ impl ReportLayout for Counting {
     }
 
     fn plots(subject: &Subject<Self>) -> Vec<Plot> {
-        let rows = common_rows(subject.variant, MIN_FREQUENCY);
+        let rows = common_rows(subject.variant, MIN_PLOTTED);
         let by_count = |title, caption, y, stroke, figure: fn(&CountRow) -> Option<Measured>| {
             let points = rows.iter().filter_map(|row| Some((row.own.count.into(), figure(row)?)));
             let (x, series) =

@@ -59,6 +59,10 @@ impl Tabulate for Counting {
         &SHOWN
     }
 
+    fn lack_of(&self, figure: &str) -> Option<String> {
+        self.side_bets.lack_of(figure)
+    }
+
     fn exact_figures(variant: &Evaluation<Self>, _: &Evaluation<Self>) -> Vec<Figure> {
         let Evaluation { settings: Counting { table, system, .. }, analysis, .. } = variant;
         let (cards, pays) = (table.dealing.composition.counts(), table.blackjack_pays);
@@ -91,7 +95,8 @@ impl Tabulate for Counting {
     }
 
     fn warnings(variant: &Evaluation<Self>) -> Vec<String> {
-        losing_plays::warnings(variant)
+        let bets = variant.settings.side_bets.priced(&variant.analysis.side_bets);
+        [losing_plays::warnings(variant), side_bets::warnings(&bets)].concat()
     }
 
     fn close_up(variant: &Evaluation<Self>, _only: bool) -> Option<String> {

@@ -13,6 +13,8 @@ use crate::table::{Cell, Table, TextTable};
 
 /// A count that fewer batches have seen gets no standard error: theirs would be a guess.
 pub(super) const MIN_BATCHES: usize = 8;
+/// Rarer counts than this would squeeze the common ones together in a plot.
+pub(super) const MIN_PLOTTED: f64 = 0.001;
 
 /// A row holds the results at one count, for a bet of one unit.
 pub(super) struct CountRow {

@@ -31,6 +31,12 @@ enum Kind {
     Rate(Occurrence),
 }
 
+impl StandardFigure {
+    pub fn needs_distribution(self) -> bool {
+        !matches!(self.kind, Kind::HouseEdge | Kind::ReturnToPlayer)
+    }
+}
+
 macro_rules! standard {
     ($name:literal, $words:literal, $unit:ident($decimals:literal), $kind:expr) => {
         StandardFigure {

@@ -5,7 +5,7 @@ use super::estimates::{Figuring, ROUNDS_PER_SHOE, STANDARD_FIGURES};
 use super::outcomes::{Outcome, outcomes};
 use crate::blackjack::exact::StrategyChoice;
 use crate::blackjack::rules::{DealingRules, Shuffle};
-use crate::blackjack::studies::rule_words::{rules_in_words, shoe_in_words};
+use crate::blackjack::studies::rule_words::{game_in_words, rules_in_words, shoe_in_words};
 use crate::blackjack::studies::settings::TableSettings;
 use crate::blackjack::studies::side_bets;
 use crate::engine::{Evaluation, Tally};
@@ -63,7 +63,8 @@ fn rules(table: &TableSettings) -> SheetPart {
         StrategyChoice::Chart(_) => "a chart from a file".to_owned(),
         StrategyChoice::StandsOn(total) => format!("hit below {total}"),
     };
-    let mut rows = vec![("Shoe", shoe_in_words(composition, table.deck))];
+    let mut rows = Vec::from_iter(game_in_words(&table.house_rules()).map(|it| ("Game", it)));
+    rows.push(("Shoe", shoe_in_words(composition, table.deck)));
     rows.extend(composition.is_finite().then_some(("Dealing", dealing)));
     rows.extend(rules_in_words(&table.house_rules()).into_iter().chain([("Strategy", strategy)]));
     let rows = rows.into_iter().map(|(topic, it)| (topic.to_owned(), vec![SheetEntry::Text(it)]));

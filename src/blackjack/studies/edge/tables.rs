@@ -77,6 +77,28 @@ impl Tabulate for Edge {
         &SHOWN
     }
 
+    fn lack_of(&self, figure: &str) -> Option<String> {
+        let needs_distribution =
+            STANDARD_FIGURES.iter().any(|it| it.exact.name == figure && it.needs_distribution());
+        let cause = match () {
+            () if figure == ROUNDS_PER_SHOE.name && !self.table.dealing.composition.is_finite() => {
+                "the deck is infinite"
+            }
+            () if !needs_distribution || self.solves_distribution => {
+                return self.side_bets.lack_of(figure);
+            }
+            () if self.table.problem().has_exact_distribution() => {
+                "`output.exact_distribution` is off"
+            }
+            () => "it is exact only with an infinite deck, or with `rules.max_hands = 1`",
+        };
+        Some(cause.to_owned())
+    }
+
+    fn warnings(variant: &Evaluation<Self>) -> Vec<String> {
+        side_bets::warnings(&Figuring::of(variant).side_bets())
+    }
+
     fn exact_figures(variant: &Evaluation<Self>, baseline: &Evaluation<Self>) -> Vec<Figure> {
         let [ev, baseline_ev] =
             [variant, baseline].map(|each| each.settings.table.exact_ev(&each.analysis.basic));

@@ -3,7 +3,7 @@
 use super::cards::listed;
 use super::{Cards, HandRules};
 use crate::blackjack::exact::{ActionEvs, OneHand};
-use crate::blackjack::rules::{Action, HoleCard, Suits};
+use crate::blackjack::rules::{Action, Holding, HoleCard, Suits};
 use crate::blackjack::studies::rule_words::{rules_in_words, shoe_in_words};
 use crate::config::Diagnostic;
 use crate::table::{Measured, TextTable, Unit};
@@ -90,7 +90,22 @@ impl HandAnswer {
                 percent(ev)
             )
         });
-        missing.chain(insurance).collect()
+        missing.chain(insurance).chain(self.if_swapped()).collect()
+    }
+
+    /// In Switch, an ace and a ten are no natural if a swap made them.
+    fn if_swapped(&self) -> Option<String> {
+        let OneHand { rules, holding, .. } = self.question;
+        rules.switch.filter(|_| holding.is_natural())?;
+        let evs =
+            OneHand { holding: Holding::swapped(holding.hand), ..self.question }.solve().ok()?.evs;
+        let known = evs.into_iter().filter_map(|(action, ev)| Some((action, ev?)));
+        let (action, ev) = known.reduce(|best, next| if next.1 > best.1 { next } else { best })?;
+        Some(format!(
+            "That is as dealt. If a swap made the hand, it is a soft 21: {}, for {}%.",
+            action.name(),
+            percent(ev)
+        ))
     }
 
     pub fn assumptions(&self) -> Vec<String> {

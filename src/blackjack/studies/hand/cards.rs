@@ -34,8 +34,14 @@ pub(super) fn listed(cards: &[TypedCard]) -> String {
 pub(super) fn parse(text: &str, what: &str) -> Result<Vec<TypedCard>, Diagnostic> {
     let mut cards = Vec::new();
     for word in text.split([',', ';', ' ', '-', '+', '/']).filter(|word| !word.is_empty()) {
-        let by_name =
-            || Some(vec![TypedCard { rank: words::up_card(word)?, face: None, suit: None }]);
+        let is_name = word.chars().all(|it| it.is_ascii_alphanumeric());
+        let by_name = || {
+            Some(vec![TypedCard {
+                rank: words::up_card(word).filter(|_| is_name)?,
+                face: None,
+                suit: None,
+            }])
+        };
         cards.extend(run_together(word).or_else(by_name).ok_or_else(|| {
             let help =
                 "cards are A, 2 to 9, and 10, T, J, Q or K. List them one by one, as in T,4,2";
@@ -46,7 +52,8 @@ pub(super) fn parse(text: &str, what: &str) -> Result<Vec<TypedCard>, Diagnostic
 }
 
 fn run_together(word: &str) -> Option<Vec<TypedCard>> {
-    let word = word.to_lowercase().replace("10", "t");
+    // A phone follows a suit with the mark that makes it an emoji.
+    let word = word.to_lowercase().replace("10", "t").replace('\u{fe0f}', "");
     let (mut letters, mut cards) = (word.chars().peekable(), Vec::new());
     while let Some(letter) = letters.next().map(|it| it.to_ascii_uppercase()) {
         let face = Some(letter).filter(|it| FACES.contains(it));

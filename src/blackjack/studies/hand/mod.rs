@@ -34,6 +34,7 @@ struct Cards {
 impl HandRules {
     /// Tells whether a config's key bears on a hand.
     pub fn uses(key: &str) -> bool {
+        let key = key.trim_start_matches("sweep.");
         key.starts_with("rules") || key == super::settings::SHOE
     }
 

@@ -33,6 +33,16 @@ impl SideBets {
         self.0.iter().any(|it| it.names.bet.is_on_dealers_hand())
     }
 
+    /// Says why there is no such figure, if it is that of a bet which is not offered.
+    pub fn lack_of(&self, figure: &str) -> Option<String> {
+        let is_its = |it: &&BetNames| {
+            [it.exact_edge, it.edge, it.threshold, it.gain].iter().any(|it| it.name == figure)
+        };
+        let names = all_names().iter().find(is_its)?;
+        let is_offered = self.0.iter().any(|it| it.names.section == names.section);
+        (!is_offered).then(|| format!("it needs `[{}]`", names.section))
+    }
+
     pub fn setting_without_shader(&self) -> Option<&'static str> {
         self.0.first().map(|it| it.names.section.as_str())
     }
@@ -70,6 +80,13 @@ impl SideBets {
 
 fn game(table: &TableSettings) -> SideBetGame {
     SideBetGame::new(table.dealing.composition, table.deck, &table.rules)
+}
+
+pub(super) fn warnings(bets: &[PricedBet]) -> Vec<String> {
+    let is_usual = |bet: &PricedBet| bet.names.bet.outcomes.iter().map(|it| &it.1).eq(bet.pays);
+    let winning = bets.iter().filter(|bet| is_usual(bet) && bet.exact_ev() > 0.0);
+    let words = "favours the player, since its usual pay table is for six standard decks";
+    winning.map(|bet| format!("`{}` {words}", bet.names.section)).collect()
 }
 
 /// Returns how many sums a simulation keeps for these bets.

@@ -33,12 +33,16 @@ fn read_bet(
     table: &TableSettings,
 ) -> Option<PayTable> {
     let (bet, odds) = (names.bet, [Form::Text, Form::AnyNumber]);
-    let is_on = reader.parse(&names.section, &[Form::Switch], "true or false", Value::switch);
+    let is_on = reader.parse(&names.section, &[Form::Switch], "true or false", |it| {
+        it.switch().map_err(|it| it.help(format!("its pay table is `{}`", names.pays)))
+    });
     let forms = [Form::List(&odds), Form::Table];
     let expected = "the odds of each outcome, as a list or by name";
     let given = reader.parse(&names.pays, &forms, expected, |it| parse_pays(it, bet));
     let by_name = |key: &'static String| {
-        let pays = reader.read(key, &odds, ODDS, parse_pay);
+        // A whole table that is swept or set stands instead of the file's single outcomes.
+        let is_in_force = reader.is_overridden(key) || !reader.is_overridden(&names.pays);
+        let pays = reader.read(key, &odds, ODDS, parse_pay).filter(|_| is_in_force);
         reader.shown(key, pays)
     };
     let by_name: Vec<Option<f64>> = names.outcomes.iter().map(by_name).collect();
@@ -48,8 +52,10 @@ fn read_bet(
         return None;
     }
 
+    // The usual table would mislead beside the outcomes that override it.
+    let is_shown = given.is_some() || !is_given;
     let pays = given.unwrap_or_else(|| usual_pays(bet));
-    reader.show(&names.pays, pays.iter().map(f64::to_string).collect::<Vec<_>>().join(" "));
+    reader.show(&names.pays, is_shown.then(|| pays_text(&pays)));
     if let Some(diagnostic) = obstacle(reader, names, table) {
         let keys = [&names.section, &names.pays].into_iter().chain(&names.outcomes);
         reader.reject_with(&keys.map(String::as_str).collect::<Vec<_>>(), diagnostic);
@@ -68,6 +74,11 @@ fn obstacle(reader: &Reader, names: &BetNames, table: &TableSettings) -> Option<
     is_seen.then(|| {
         Diagnostic::new(format!("`{key}` is not offered where both of the dealer's cards show"))
     })
+}
+
+/// With slashes, a spreadsheet would take some tables for dates.
+pub(super) fn pays_text(pays: &[f64]) -> String {
+    pays.iter().map(f64::to_string).collect::<Vec<_>>().join(" ")
 }
 
 fn usual_pays(bet: &SideBet) -> Vec<f64> {

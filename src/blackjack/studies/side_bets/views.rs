@@ -1,6 +1,7 @@
 //! Side bets are shown as CSV tables, and as parts of a sheet.
 
 use super::PricedBet;
+use super::settings::pays_text;
 use crate::stats::{Batches, Estimate};
 use crate::table::{Cell, Drawing, Figure, Plot, SheetEntry, SheetPart, Table, Unit};
 
@@ -28,11 +29,9 @@ impl PricedBet<'_> {
     }
 
     pub fn title_with_pays(&self) -> String {
-        format!("{} ({})", self.names.bet.title, self.pays_text().replace(' ', "/"))
-    }
-
-    fn pays_text(&self) -> String {
-        self.pays.iter().map(f64::to_string).collect::<Vec<_>>().join(" ")
+        // A search finds odds to many more places than are worth reading.
+        let rounded: Vec<f64> = self.pays.iter().map(|pays| (pays * 1e4).round() / 1e4).collect();
+        format!("{} ({})", self.names.bet.title, pays_text(&rounded).replace(' ', "/"))
     }
 }
 
@@ -60,7 +59,7 @@ fn summary(bets: &[PricedBet], side_sums: &Batches, (columns, more): MoreColumns
         let exact = [bet.exact_ev(), odds.chances.sd(pays), odds.chances.hit_frequency(pays)];
         let hits = side_sums.estimate(|it| bet.simulated(it).hit_frequency(pays));
         let simulated = [bet.ev(side_sums), hits].into_iter().flat_map(Cell::with_error);
-        let labels = [names.bet.name.into(), bet.pays_text().into()];
+        let labels = [names.bet.name.into(), pays_text(pays).into()];
         table.push(
             labels.into_iter().chain(exact.map(Cell::from)).chain(simulated).chain(more(bet)),
         );

@@ -10,7 +10,7 @@ use wgpu::util::{BufferInitDescriptor, DeviceExt};
 use wgpu::{BindGroup, BufferUsages, ComputePipeline};
 
 use super::launch::Launch;
-use super::{Adapter, AdapterPolicy, GpuError, Program, Sums};
+use super::{Adapter, AdapterPolicy, GpuError, Program};
 use guard::Guard;
 use pipelines::Pipelines;
 use workspace::{WorkspaceLoan, WorkspacePool};

@@ -4,8 +4,7 @@ use super::{Counted, CountedSideBets, Threshold};
 use crate::blackjack::rules::Rank;
 use crate::blackjack::strategy::Count;
 use crate::blackjack::studies::counting::removal::correlation;
-use crate::blackjack::studies::counting::report::MIN_FREQUENCY;
-use crate::blackjack::studies::counting::tables::MIN_BATCHES;
+use crate::blackjack::studies::counting::tables::{MIN_BATCHES, MIN_PLOTTED};
 use crate::blackjack::studies::side_bets::{self, PricedBet};
 use crate::stats::{Batches, Estimate};
 use crate::table::{
@@ -161,7 +160,7 @@ impl CountedSideBets<'_> {
         let plot = |bet: &PricedBet| {
             let rows = Self::count_rows(bet, &by_count)
                 .into_iter()
-                .filter(|it| it.frequency >= MIN_FREQUENCY);
+                .filter(|it| it.frequency >= MIN_PLOTTED);
             let points =
                 rows.map(|row| (row.count.into(), Measured::with_error(row.ev, row.error)));
             let (x, y) =
