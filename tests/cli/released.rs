@@ -76,14 +76,30 @@ fn assert_resumes(study: &str, command: &[&str], unit: &str, more: u64) {
     scratch.attempt(&[]).expect(0, &[]);
     let played = scratch.record()["played"][unit].as_u64().unwrap();
     assert!(played > 0 && played == total() - before);
-    if study == "edge" {
-        // A fresh run would take today's estimator.
-        scratch.write(
-            "run.toml",
-            format!("simulation.estimator = 'luck'\n{}", scratch.read("run.toml")),
-        );
+    if study != "edge" {
+        return scratch.assert_equals_fresh_run();
     }
-    scratch.assert_equals_fresh_run();
+    // A fresh run would take today's estimator. It also has the figures for which the release stored
+    // no sums, and must agree in all else.
+    scratch
+        .simrun(&["run.toml", "--out", "fresh", "--set", "simulation.estimator=luck"])
+        .expect(0, &[]);
+    let [mut resumed, mut fresh] = ["out", "fresh"].map(|folder| scratch.csvs(folder));
+    for csvs in [&mut resumed, &mut fresh] {
+        csvs.retain(|name, _| name != "summary.csv" && name != "outcomes.csv");
+    }
+    assert!(resumed == fresh);
+    let unstored = ["final_wager", "element_of_risk", "mean_rounds_per_shoe"];
+    let is_unstored = |name: &str| {
+        !name.starts_with("exact_") && (name.ends_with("_rate") || unstored.contains(&name))
+    };
+    let fresh = read_csv(&scratch.path("fresh/summary.csv"));
+    for (resumed, fresh) in scratch.table("summary").iter().zip(&fresh) {
+        for (column, cell) in &fresh.0 {
+            let expected = if is_unstored(column.trim_end_matches("_se")) { "" } else { cell };
+            assert_eq!(resumed.text(column), expected, "in the column `{column}`");
+        }
+    }
 }
 
 #[test]

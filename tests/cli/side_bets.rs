@@ -133,7 +133,8 @@ fn side_bets_give_the_same_bytes_in_shards_and_on_any_back_end() {
     for study in ["edge", "counting"] {
         let scratch = Scratch::blackjack(&format!(
             "study = '{study}'\nsimulation.rounds = 8e5\nrules.decks = 2\n[side_bets.lucky_lucky]\n[sweep]\n\
-            side_bets.buster = [false, true]\nside_bets.lucky_lucky.pays = [[200, 100, 50, 30, 15, 3, 2, 2], [200, 100, 50, 30, 10, 3, 2, 2]]"
+            side_bets.buster = [false, true]\nside_bets.lucky_lucky.pays = [\
+            [200, 100, 50, 30, 15, 3, 2, 2], [200, 100, 50, 30, 10, 3, 2, 2]]"
         ));
         scratch.run(&["--shard", "0/2", "--backend", "scalar"]);
         scratch.run(&["--shard", "1/2"]);

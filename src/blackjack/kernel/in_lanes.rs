@@ -2,15 +2,14 @@
 
 use std::ops::Range;
 
-use super::automaton::event;
 use super::dealer::{DealerLanes, Shoes};
 use super::last_rounds::LastRounds;
+use super::payoff_counts::PayoffCounts;
 use super::probing::ShoesToProbe;
 use super::recent::{RECENT_STEPS, RecentSteps};
 use super::recorder::{Recorder, each_lane};
 use super::settle::Settler;
-use super::side_bets::{SideBetCounts, SideBetLanes, mask};
-use super::tally::PayoffCounts;
+use super::side_bets::{SideBetCounts, SideBetLanes};
 use super::walk::{WalkTables, walk_singly};
 use super::{Round, Simulator};
 use crate::blackjack::rules::{Shuffle, SuitDraws};
@@ -131,19 +130,7 @@ impl Simulator {
                     }
                     settler.retire_lanes(events, cut.saturating_sub(chunk.start + 1));
                     if let Some(side_bets) = side_bets {
-                        for (cards, events) in cards.iter().zip(&mut *events) {
-                            side_lanes.watch(
-                                lanes.recording(),
-                                (cards, events),
-                                (u64::MAX, None),
-                                side_bets,
-                            );
-                            // The settler takes it that no event comes just before a round's end.
-                            events
-                                .0
-                                .iter_mut()
-                                .for_each(|it| *it &= !mask(event::is_dealers_card_next(*it)));
-                        }
+                        side_lanes.watch_chunk(lanes.recording(), cards, events, side_bets);
                     }
                     settler.count(
                         lanes.recording(),

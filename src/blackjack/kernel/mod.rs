@@ -23,6 +23,7 @@ mod last_rounds;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod open_round;
+mod payoff_counts;
 mod plain;
 mod probing;
 mod recent;
@@ -47,8 +48,8 @@ use compile::Compiler;
 use control_variate::{ControlVariate, LuckScale};
 use dealer::DealerLanes;
 use in_lanes::Buffers;
+use payoff_counts::PayoffCounts;
 use state_values::StateValues;
-use tally::PayoffCounts;
 use walk::WalkTables;
 
 pub(crate) use action_evaluator::ActionEvaluator;
@@ -171,8 +172,7 @@ impl Simulator {
     /// Counts the payoffs and luck of a block, for a player who does not count cards.
     pub fn count_payoffs(&self, block: &Block) -> PayoffCounts {
         let (mut counts, in_lanes) = (PayoffCounts::new(self), self.plays_in_lanes());
-        counts.details.side_bets = if in_lanes && (self.variate.is_none() || self.anchor.is_some())
-        {
+        let side_bets = if in_lanes && (self.variate.is_none() || self.anchor.is_some()) {
             let mut buffers = Buffers::new(self);
             for first in self.first_shoes() {
                 with_lanes!(block.backend, lanes => {
@@ -188,8 +188,8 @@ impl Simulator {
                 #[inline(always)]
                 |lane, round| counts.add(lane, round),
             )
-        }
-        .map_or(Vec::new(), |it| it.without_count());
+        };
+        counts.details.side_bets = side_bets.map_or(Vec::new(), |it| it.without_count());
         counts
     }
 

@@ -3,9 +3,9 @@
 use super::anchor::{Anchor, GENERATORS_PER_PROBE, Probes, WEIGHT_PER_ROUND};
 use super::control_variate::RankRow;
 use super::dealer::{DealerLanes, Shoes};
+use super::payoff_counts::PayoffCounts;
 use super::recent::{RECENT_STEPS, RecentSteps};
 use super::recorder::{Recorder, each_lane};
-use super::tally::PayoffCounts;
 use super::{SideBetCounts, Simulator};
 use crate::blackjack::rules::{Rank, Shoe};
 use crate::engine::{Block, LANES, Row};

@@ -3,10 +3,10 @@
 //! The loops over lanes are plain code that the compiler vectorizes for each back end.
 
 use super::automaton::{Automaton, SplitWinnings, event};
+use super::payoff_counts::PayoffCounts;
 use super::recent::RECENT_STEPS;
 use super::recorder::{RecorderLanes, each_lane};
 use super::side_bets::mask;
-use super::tally::PayoffCounts;
 use crate::engine::{LANES, Row};
 
 pub(super) struct Settler {

@@ -13,7 +13,7 @@ use crate::engine::{LANES, Row};
 /// This counts a block's rounds by the count and by their kind.
 pub(crate) struct SideBetCounts {
     tables: Arc<ClassTables>,
-    /// There is a row of kinds for the bits of each count, or just one if the player does not count.
+    /// The bits of each count index a row of kinds. A player who does not count has just one.
     rounds: Vec<u32>,
 }
 
@@ -101,6 +101,22 @@ impl SideBetLanes {
             dealer_cards: zeros,
             short: 0,
             short_counts: [0; LANES],
+        }
+    }
+
+    /// Takes some steps of a player who does not count. Retired lanes must have no events.
+    #[inline(always)]
+    pub fn watch_chunk(
+        &mut self,
+        lanes: impl RecorderLanes,
+        cards: &[Row<u8>],
+        events: &mut [Row<u8>],
+        counts: &mut SideBetCounts,
+    ) {
+        for (cards, events) in cards.iter().zip(events) {
+            self.watch(lanes, (cards, events), (u64::MAX, None), counts);
+            // The settler takes it that no event comes just before a round's end.
+            *events = row(|it| events.0[it] & !mask(event::is_dealers_card_next(events.0[it])));
         }
     }
 

@@ -1,25 +1,13 @@
-//! This module adds up the simulated rounds of a player who bets the same on each.
+//! A tally sums the simulated rounds of a player who bets the same on each, and gives his figures.
 
 use serde::{Deserialize, Serialize};
 
-use super::anchor::{AnchoredSums, Probes, WEIGHT_PER_ROUND};
-use super::automaton::Ending;
+use super::anchor::{AnchoredSums, Probes};
 use super::details::{DetailCounts, FIRST_DETAIL};
-use super::{LuckScale, Round, Simulator};
-use crate::blackjack::rules::{Payoff, PayoffCode, Prices, ShoeComposition};
-use crate::engine::{Kernel, LANES, Row, Tally};
+use super::{LuckScale, Simulator};
+use crate::blackjack::rules::{Payoff, Prices, ShoeComposition};
+use crate::engine::{Kernel, LANES, Tally};
 use crate::stats::{Estimate, UnitSums};
-
-/// This counts a block's rounds by payoff, and sums their luck, lane by lane.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct PayoffCounts {
-    rounds: [Row<u16>; PayoffCode::CLASSIC],
-    /// These sum the measures of the rounds whose payoff is too large for `rounds`, once there is one.
-    large: Option<Box<[[i64; MEASURES]; LANES]>>,
-    luck: [i64; LANES],
-    anchored: [AnchoredSums; LANES],
-    pub(super) details: DetailCounts,
-}
 
 /// These weights turn the sums of a simulation into initial bets.
 #[derive(Clone, Copy, Debug)]
@@ -71,20 +59,20 @@ const ROUNDS: usize = 0;
 /// This counts the parts of a bet that were won, naturals aside.
 const PARTS: usize = 1;
 const NATURALS: usize = 2;
-const LUCK: usize = 3;
+pub(super) const LUCK: usize = 3;
 const SQUARED_PARTS: usize = 4;
 const LOSSES: usize = 5;
 const PUSHES: usize = 6;
-const MEASURES: usize = 7;
+pub(super) const MEASURES: usize = 7;
 // An anchored simulation has these too, and its luck is that of the probes.
 const EXACT: usize = 7;
 const PROBE_PARTS: usize = 8;
 const PROBE_NATURALS: usize = 9;
-const ANCHORED_MEASURES: usize = MEASURES + AnchoredSums::MEASURES;
+pub(super) const ANCHORED_MEASURES: usize = MEASURES + AnchoredSums::MEASURES;
 const _: () = assert!(ANCHORED_MEASURES <= FIRST_DETAIL);
 
 /// Returns what one round adds to each measure but luck.
-fn measures(payoff: Payoff) -> [i64; MEASURES] {
+pub(super) fn measures(payoff: Payoff) -> [i64; MEASURES] {
     let parts = i64::from(payoff.parts());
     if payoff.is_natural() {
         return [1, 0, 1, 0, 0, 0, 0];
@@ -92,109 +80,9 @@ fn measures(payoff: Payoff) -> [i64; MEASURES] {
     [1, parts, 0, 0, parts * parts, (parts < 0).into(), (parts == 0).into()]
 }
 
-impl PayoffCounts {
-    pub fn new(simulator: &Simulator) -> Self {
-        Self {
-            details: DetailCounts::new(simulator),
-            rounds: [Row::splat(0); PayoffCode::CLASSIC],
-            large: None,
-            luck: [0; LANES],
-            anchored: [AnchoredSums::default(); LANES],
-        }
-    }
-
-    #[inline(always)]
-    pub fn of(&mut self, payoff: PayoffCode) -> &mut [u16; LANES] {
-        &mut self.rounds[usize::from(payoff.0)].0
-    }
-
-    /// Counts a round if it `is_over`, with no branch on that.
-    #[inline(always)]
-    pub(super) fn add_ending(
-        &mut self,
-        lane: usize,
-        Ending { payoff, facts }: Ending,
-        is_over: bool,
-    ) {
-        self.details.add(facts, is_over.into());
-        match self.rounds.get_mut(usize::from(payoff.0)) {
-            Some(rounds) => rounds.0[lane] = rounds.0[lane].wrapping_add(is_over.into()),
-            None if is_over => self.add_large(lane, payoff),
-            None => {}
-        }
-    }
-
-    #[cold]
-    fn add_large(&mut self, lane: usize, payoff: PayoffCode) {
-        self.details.add_payoff(payoff, 1);
-        let sums = &mut self.large.get_or_insert_with(|| Box::new([[0; MEASURES]; LANES]))[lane];
-        sums.iter_mut().zip(measures(payoff.payoff())).for_each(|(sum, each)| *sum += each);
-    }
-
-    /// The round must not be insured.
-    #[inline(always)]
-    pub fn add(&mut self, lane: usize, round: Round) {
-        self.add_ending(lane, Ending { payoff: round.payoff, facts: round.facts }, true);
-        self.luck[lane] += i64::from(round.luck);
-    }
-
-    /// Adds a probe, which took more cards than `outlasted` of its shoe's rounds began with.
-    #[inline(always)]
-    pub(super) fn add_probe(&mut self, lane: usize, weight: i64, outlasted: usize, probe: Round) {
-        self.anchored[lane].add(weight - WEIGHT_PER_ROUND * outlasted as i64, probe.payoff);
-        self.luck[lane] += weight * i64::from(probe.luck);
-    }
-
-    /// Adds a real round that ran out of cards, for which no probe stands.
-    pub(super) fn add_run_out(&mut self, lane: usize, probes: Probes, round: Round) {
-        self.anchored[lane].add(probes.weight_of_round(), round.payoff);
-    }
-
-    pub(super) fn add_exact(&mut self, weight: i64) {
-        self.anchored.iter_mut().for_each(|sums| sums.exact += weight);
-    }
-
-    /// Each lane is one independent unit: it holds whole shoes.
-    pub fn tally(mut self) -> RoundTally {
-        // A lane has at most 2^14 rounds, each of whose measures is below 2^11.
-        let mut by_measure = [[0_i32; LANES]; MEASURES];
-        let seen = PayoffCode::all().zip(&self.rounds).filter(|(_, row)| row.0 != [0; LANES]);
-        for (code, counts) in seen {
-            self.details.add_payoff(
-                code,
-                counts.0.iter().map(|&it| u32::from(it)).fold(0, u32::wrapping_add),
-            );
-            let each = by_measure.iter_mut().zip(measures(code.payoff()));
-            for (sums, each) in each.filter(|&(_, each)| each != 0) {
-                for (sum, &count) in sums.iter_mut().zip(&counts.0) {
-                    *sum = sum
-                        .wrapping_add(i32::from(each as i16).wrapping_mul((count as i16).into()));
-                }
-            }
-        }
-        let mut units: [_; LANES] =
-            std::array::from_fn(|lane| by_measure.each_ref().map(|sums| i64::from(sums[lane])));
-        units.iter_mut().zip(self.luck).for_each(|(unit, luck)| unit[LUCK] = luck);
-        for (unit, large) in units.iter_mut().zip(self.large.iter().flat_map(|it| it.iter())) {
-            unit.iter_mut().zip(large).for_each(|(sum, more)| *sum += more);
-        }
-        let mut sums = UnitSums::default();
-        if self.anchored[0].exact == 0 {
-            sums.add_units(&units);
-        } else {
-            sums.add_units::<ANCHORED_MEASURES>(&std::array::from_fn::<_, LANES, _>(|lane| {
-                let AnchoredSums { exact, parts, naturals } = self.anchored[lane];
-                let mut measures = units[lane].into_iter().chain([exact, parts, naturals]);
-                std::array::from_fn(|_| measures.next().unwrap_or(0))
-            }));
-        }
-        RoundTally(sums.with_plain_sums(FIRST_DETAIL, self.details.into_sums()))
-    }
-}
-
 /// The sums of the measures are followed by the [details](super::details).
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct RoundTally(UnitSums);
+pub(crate) struct RoundTally(pub(super) UnitSums);
 
 impl RoundTally {
     pub fn kernel(simulator: &Simulator) -> Kernel<Self> {
@@ -296,38 +184,5 @@ impl Tally for RoundTally {
 
     fn headline_sums(&self) -> Vec<i64> {
         self.sums().to_vec()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::blackjack::kernel::tests::alone;
-    use crate::blackjack::rules::Shuffle;
-    use crate::blackjack::testing::{USUAL_PRICES, benchmark_game};
-
-    #[test]
-    fn figures_follow_from_the_payoffs() {
-        let dealing = alone(ShoeComposition::decks(6), Shuffle::AfterRounds(1), 0);
-        let mut counts = PayoffCounts::new(&Simulator::new(benchmark_game(), dealing, None));
-        let payoffs = [Payoff::Natural, Payoff::Parts(-1), Payoff::Parts(0), Payoff::Parts(-4)];
-        for (lane, payoff) in payoffs.into_iter().enumerate() {
-            counts.of(PayoffCode::new(payoff))[lane] += 1;
-        }
-        let tally = counts.tally();
-        assert_eq!(tally.work(), 4);
-        let weights = SumWeights { prices: USUAL_PRICES, luck: 0.0 };
-        assert_eq!(tally.ev(weights).unwrap().value, -0.25);
-        assert_eq!(RoundTally::ev_of_sums(&tally.headline_sums(), weights), -0.25);
-        assert_eq!(tally.standard_deviation(USUAL_PRICES).unwrap().value, 1.25);
-        assert_eq!(tally.outcome_shares().map(|share| share.unwrap().value), [0.25, 0.25, 0.5]);
-        assert_eq!(
-            RoundTally::standard_deviation_of_sums(&tally.headline_sums(), USUAL_PRICES),
-            Some(1.25)
-        );
-        assert_eq!(
-            RoundTally::outcome_shares_of_sums(&tally.headline_sums()),
-            Some([0.25, 0.25, 0.5])
-        );
     }
 }

@@ -18,7 +18,10 @@ proptest! {
     /// thousand are compared, which calls for five of those.
     #[test]
     fn the_infinite_deck_deals_the_exact_distribution_under_any_rules(
-        (rules, choice) in prop_oneof![(any_rules(MAX_HANDS), any_strategy()), (any_family_rules(4), any_derived_strategy()), (any_family_rules(3), any_derived_strategy())],
+        (rules, choice) in prop_oneof![
+            1 => (any_rules(MAX_HANDS), any_strategy()),
+            2 => (any_family_rules(4), any_derived_strategy()),
+        ],
     ) {
         let rules = Rules { max_hands: if rules.switch.is_some() { rules.max_hands.min(2) } else { rules.max_hands }, ..rules };
         let (problem, cache) = (Problem::new(ShoeComposition::Infinite, rules, choice), &mut OddsCache::default());

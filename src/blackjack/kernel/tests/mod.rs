@@ -8,7 +8,8 @@ use std::ops::Range;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::tally::{PayoffCounts, RoundTally, SumWeights};
+use super::payoff_counts::PayoffCounts;
+use super::tally::{RoundTally, SumWeights};
 use super::{AnchoredWeights, PlayObserver, Probes, Round, SideBetCounts, Simulator};
 use crate::blackjack::exact::StrategyChoice::{self, BestChart, CompositionDependent};
 use crate::blackjack::rules::Shuffle::{self, AfterCards, AfterRounds};

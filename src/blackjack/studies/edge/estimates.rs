@@ -1,105 +1,23 @@
-//! These are the figures of the `edge` study besides the EV, exact and simulated.
+//! This module works out the figures of the `edge` study besides the EV, exact and simulated.
 
+use super::standard_figures::{Kind, ROUNDS_PER_SHOE, STANDARD_FIGURES, StandardFigure};
 use super::{Edge, EdgeAnalysis};
 use crate::blackjack::kernel::{RoundDetails, RoundTally};
-use crate::blackjack::rules::Occurrence;
 use crate::blackjack::studies::plain_figures::PLAIN_EV;
 use crate::blackjack::studies::side_bets::{PricedBet, sums_of};
 use crate::engine::{Evaluation, NamedEstimate};
 use crate::stats::{Batches, Estimate};
-use crate::study::FigureInfo;
-use crate::table::Unit;
 
 pub(super) const SHARES: [&str; 3] = ["win", "push", "loss"];
 
-/// A standard figure is simulated, and is exact too where the game allows.
-#[derive(Clone, Copy)]
-pub(super) struct StandardFigure {
-    pub simulated: FigureInfo,
-    pub exact: FigureInfo,
-    kind: Kind,
-}
-
-#[derive(Clone, Copy)]
-enum Kind {
-    HouseEdge,
-    ReturnToPlayer,
-    FinalWager,
-    ElementOfRisk,
-    Sd,
-    HitFrequency,
-    Rate(Occurrence),
-}
-
-impl StandardFigure {
-    pub fn needs_distribution(self) -> bool {
-        !matches!(self.kind, Kind::HouseEdge | Kind::ReturnToPlayer)
-    }
-}
-
-macro_rules! standard {
-    ($name:literal, $words:literal, $unit:ident($decimals:literal), $kind:expr) => {
-        StandardFigure {
-            simulated: FigureInfo::estimate($name, $words, Unit::$unit($decimals - 1))
-                .against(concat!("exact_", $name)),
-            exact: FigureInfo::exact(
-                concat!("exact_", $name),
-                concat!("exact ", $words),
-                Unit::$unit($decimals),
-            ),
-            kind: $kind,
-        }
-    };
-}
-
-/// These are in the order of the sheet.
-pub(super) const STANDARD_FIGURES: [StandardFigure; 11] = [
-    standard!("house_edge", "house edge", percent(4), Kind::HouseEdge),
-    standard!("return_to_player", "return to player", percent(4), Kind::ReturnToPlayer),
-    standard!("final_wager", "average final wager", number(4), Kind::FinalWager),
-    standard!("element_of_risk", "element of risk", percent(4), Kind::ElementOfRisk),
-    standard!("sd", "SD of a round", number(4), Kind::Sd),
-    standard!("hit_frequency", "hit frequency", percent(3), Kind::HitFrequency),
-    standard!(
-        "natural_rate",
-        "share of rounds with a natural",
-        percent(3),
-        Kind::Rate(Occurrence::Natural)
-    ),
-    standard!(
-        "double_rate",
-        "share of rounds with a double",
-        percent(3),
-        Kind::Rate(Occurrence::Double)
-    ),
-    standard!(
-        "split_rate",
-        "share of rounds with a split",
-        percent(3),
-        Kind::Rate(Occurrence::Split)
-    ),
-    standard!(
-        "surrender_rate",
-        "share of rounds with a surrender",
-        percent(3),
-        Kind::Rate(Occurrence::Surrender)
-    ),
-    standard!("bust_rate", "share of rounds with a bust", percent(3), Kind::Rate(Occurrence::Bust)),
-];
-
-pub(super) const ROUNDS_PER_SHOE: FigureInfo = FigureInfo {
-    beside_setting: Some("mean_rounds_per_shoe"),
-    ..FigureInfo::estimate("rounds_per_shoe", "rounds a shoe", Unit::number(2))
-};
-
 /// This reads figures off a variant's analysis, and off the sums of any of its rounds.
 #[derive(Clone, Copy)]
-pub(super) struct Figuring<'a> {
+pub(super) struct FigureReader<'a> {
     pub edge: &'a Edge,
     pub analysis: &'a EdgeAnalysis,
 }
 
-impl<'a> Figuring<'a> {
+impl<'a> FigureReader<'a> {
     pub fn of(variant: &'a Evaluation<Edge>) -> Self {
         Self { edge: variant.settings, analysis: &variant.analysis }
     }
@@ -135,12 +53,9 @@ impl<'a> Figuring<'a> {
         let (distribution, prices) =
             (self.analysis.distribution.as_ref(), self.edge.table.prices());
         let mean = |of_net: &dyn Fn(f64) -> f64| {
-            Some(
-                distribution?
-                    .payoffs()
-                    .map(|(it, chance)| chance * of_net(it.bets(prices)))
-                    .sum::<f64>(),
-            )
+            let terms =
+                distribution?.payoffs().map(|(it, chance)| chance * of_net(it.bets(prices)));
+            Some(terms.sum::<f64>())
         };
         let wager = distribution.map(|it| self.per_bet(it.wager));
         match figure.kind {
@@ -192,13 +107,14 @@ impl<'a> Figuring<'a> {
             Kind::HitFrequency => shares[0],
             kind => by_batch(&|sums| self.standard_of_sums(kind, sums)),
         };
+        // The columns of the first release keep their order.
+        let (sd, rest): (Vec<_>, Vec<_>) =
+            STANDARD_FIGURES.iter().partition(|it| matches!(it.kind, Kind::Sd));
+        let named = |&figure: &StandardFigure| (figure.simulated.name, standard(figure));
         let mut estimates = vec![(PLAIN_EV, tally.ev(table.weights().plain()))];
-        estimates.extend(SHARES.into_iter().zip(shares));
-        estimates.extend(STANDARD_FIGURES.map(|it| (it.simulated.name, standard(it))));
+        estimates.extend(sd.into_iter().map(named).chain(SHARES.into_iter().zip(shares)));
+        estimates.extend(rest.into_iter().map(named));
         estimates.push((ROUNDS_PER_SHOE.name, by_batch(&|sums| self.rounds_per_shoe(sums))));
-        // The first release had the SD beside the plain average.
-        let sd = estimates.iter().position(|it| it.0 == "sd").expect("the SD is a standard figure");
-        estimates[1..=sd].rotate_right(1);
         let side_sums = self.side_batches(batches);
         let edge =
             |bet: PricedBet| (bet.names.edge.name, bet.ev(&side_sums).map(Estimate::negated));

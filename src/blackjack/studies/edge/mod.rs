@@ -6,6 +6,7 @@ mod outcomes;
 mod report;
 mod sheet;
 mod solution;
+mod standard_figures;
 mod swap_points;
 mod tables;
 
@@ -25,7 +26,7 @@ use crate::engine::{
     Shader, Simulation, StudyId, Tally, Task, from_bytes,
 };
 use crate::stats::{Batches, Estimate};
-use estimates::Figuring;
+use estimates::FigureReader;
 use estimator::Estimator;
 
 pub use solution::BlackjackSolution;
@@ -160,13 +161,14 @@ impl Simulation for Edge {
         tally: &RoundTally,
         batches: &Batches,
     ) -> Vec<NamedEstimate> {
-        Figuring { edge: self, analysis }.estimates(tally, batches)
+        FigureReader { edge: self, analysis }.estimates(tally, batches)
     }
 
     fn other_of_sums(variant: &Evaluation<Self>, name: &str, sums: &[i64]) -> Option<f64> {
         // Batches of the first release have only what the EV needs.
         let is_whole = || variant.batches.totals() == variant.tally.headline_sums();
-        Figuring::of(variant).of_sums(name, if is_whole() { sums } else { RoundTally::of_ev(sums) })
+        FigureReader::of(variant)
+            .of_sums(name, if is_whole() { sums } else { RoundTally::of_ev(sums) })
     }
 
     fn has_follow_up(&self) -> bool {

@@ -1,7 +1,7 @@
 //! This module lists the net results of a round, with their exact and simulated chances.
 
 use super::Edge;
-use super::estimates::Figuring;
+use super::estimates::FigureReader;
 use crate::blackjack::kernel::RoundDetails;
 use crate::blackjack::rules::Payoff;
 use crate::engine::{Evaluation, Tally};
@@ -17,8 +17,8 @@ pub(super) struct Outcome {
 
 /// Lists every result that can come up or did, from the worst to the best.
 pub(super) fn outcomes(variant: &Evaluation<Edge>) -> Vec<Outcome> {
-    let (figuring, table) = (Figuring::of(variant), &variant.settings.table);
-    let (exact, details) = (&variant.analysis.distribution, figuring.details(variant.tally.sums()));
+    let (reader, table) = (FigureReader::of(variant), &variant.settings.table);
+    let (exact, details) = (&variant.analysis.distribution, reader.details(variant.tally.sums()));
     let chances: Vec<(Payoff, f64)> = exact.iter().flat_map(|it| it.payoffs()).collect();
     let seen = details.into_iter().flat_map(RoundDetails::payoffs).map(|it| (it, 0.0));
     // Dividing gives the number nearest to a decimal such as 0.35, which multiplying may not.
@@ -31,7 +31,7 @@ pub(super) fn outcomes(variant: &Evaluation<Edge>) -> Vec<Outcome> {
     all.sort_by(|one, other| one.0.total_cmp(&other.0));
 
     let left_out = details.map(|_| variant.batches.left_out()).unwrap_or_default();
-    let left_out: Vec<_> = left_out.iter().filter_map(|sums| figuring.details(sums)).collect();
+    let left_out: Vec<_> = left_out.iter().filter_map(|sums| reader.details(sums)).collect();
     let outcome = |alike: &[(f64, Payoff, f64)]| {
         // A natural may pay just what other hands do.
         let payoffs = [true, false].map(|kind| alike.iter().find(|it| it.1.is_natural() == kind));

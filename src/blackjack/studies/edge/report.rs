@@ -1,6 +1,6 @@
 //! The report of the `edge` study shows the EV, the game sheet, and the chart in colour.
 
-use super::estimates::Figuring;
+use super::estimates::FigureReader;
 use super::tables::{EV, EXACT, EXACT_EV};
 use super::{Edge, sheet, swap_points};
 use crate::blackjack::studies::chart_views::chart_plot;
@@ -39,7 +39,7 @@ impl ReportLayout for Edge {
             (&subject.variant.analysis.basic, &subject.variant.settings.table.rules);
         let swaps = rules.switch.map(|_| swap_points::plot(analysis, rules));
         let mut plots = vec![sheet::plot(subject.variant, subject.figures)];
-        plots.extend(side_bets::details_plot(&Figuring::of(subject.variant).side_bets()));
+        plots.extend(side_bets::details_plot(&FigureReader::of(subject.variant).side_bets()));
         plots.push(chart_plot("The strategy chart", chart, "the baseline's", remark));
         plots.extend(swaps);
         plots

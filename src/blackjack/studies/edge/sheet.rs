@@ -1,8 +1,9 @@
 //! The game sheet has a variant's rules and standard figures on one page.
 
 use super::Edge;
-use super::estimates::{Figuring, ROUNDS_PER_SHOE, STANDARD_FIGURES};
+use super::estimates::FigureReader;
 use super::outcomes::{Outcome, outcomes};
+use super::standard_figures::{ROUNDS_PER_SHOE, STANDARD_FIGURES};
 use crate::blackjack::exact::StrategyChoice;
 use crate::blackjack::rules::{DealingRules, Shuffle};
 use crate::blackjack::studies::rule_words::{game_in_words, rules_in_words, shoe_in_words};
@@ -37,7 +38,7 @@ pub(super) fn plot(variant: &Evaluation<Edge>, figures: &[Figure]) -> Plot {
 
 /// Explains why some simulated figures are missing, if they are.
 pub(super) fn gap(variant: &Evaluation<Edge>) -> Option<&'static str> {
-    let is_partial = Figuring::of(variant).details(variant.tally.sums()).is_none();
+    let is_partial = FigureReader::of(variant).details(variant.tally.sums()).is_none();
     (is_partial && variant.tally.work() > 0).then_some(
         "Some of these rounds were stored without their wagers and results. For those figures, \
         play them again with --fresh.",
@@ -110,6 +111,6 @@ fn results(variant: &Evaluation<Edge>) -> SheetPart {
 }
 
 pub(super) fn side_bets(variant: &Evaluation<Edge>) -> SheetPart {
-    let (figuring, dealt) = (Figuring::of(variant), variant.settings.table.dealing_in_brief());
-    side_bets::summary_part(&figuring.side_bets(), &figuring.side_batches(&variant.batches), &dealt)
+    let (reader, dealt) = (FigureReader::of(variant), variant.settings.table.dealing_in_brief());
+    side_bets::summary_part(&reader.side_bets(), &reader.side_batches(&variant.batches), &dealt)
 }

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::estimates::{Figuring, ROUNDS_PER_SHOE, SHARES, STANDARD_FIGURES};
+use super::estimates::{FigureReader, SHARES};
+use super::standard_figures::{ROUNDS_PER_SHOE, STANDARD_FIGURES};
 use super::{Edge, outcomes, sheet, swap_points};
 use crate::blackjack::exact::Analysis;
 use crate::blackjack::rules::{Action, DealerResult, Rank, Shuffle};
@@ -96,7 +97,7 @@ impl Tabulate for Edge {
     }
 
     fn warnings(variant: &Evaluation<Self>) -> Vec<String> {
-        side_bets::warnings(&Figuring::of(variant).side_bets())
+        side_bets::warnings(&FigureReader::of(variant).side_bets())
     }
 
     fn exact_figures(variant: &Evaluation<Self>, baseline: &Evaluation<Self>) -> Vec<Figure> {
@@ -106,9 +107,9 @@ impl Tabulate for Edge {
             Figure::exact(EXACT_EV, ev),
             Figure::exact(EXACT_DIFF, ev.zip(baseline_ev).map(|(own, base)| own - base)),
         ];
-        let figuring = Figuring::of(variant);
-        figures.extend(STANDARD_FIGURES.map(|it| Figure::exact(it.exact.name, figuring.exact(it))));
-        figures.extend(side_bets::exact_figures(&figuring.side_bets()));
+        let reader = FigureReader::of(variant);
+        figures.extend(STANDARD_FIGURES.map(|it| Figure::exact(it.exact.name, reader.exact(it))));
+        figures.extend(side_bets::exact_figures(&reader.side_bets()));
         if let Some((played_out, per_round)) =
             variant.analysis.basic.bust().filter(|_| variant.settings.table.rules.switch.is_none())
         {
@@ -134,10 +135,10 @@ impl Tabulate for Edge {
             dealer(analysis),
             outcomes::table(variant),
         ];
-        let (figuring, no_more) =
-            (Figuring::of(variant), (&[][..], &(|_: &PricedBet| Vec::new()) as _));
-        let side_sums = figuring.side_batches(&variant.batches);
-        tables.extend(side_bets::tables(&figuring.side_bets(), &side_sums, no_more));
+        let (reader, no_more) =
+            (FigureReader::of(variant), (&[][..], &(|_: &PricedBet| Vec::new()) as _));
+        let side_sums = reader.side_batches(&variant.batches);
+        tables.extend(side_bets::tables(&reader.side_bets(), &side_sums, no_more));
         tables.extend(settings.write_hands.then(|| hands(analysis, settings.table.blackjack_pays)));
         let rules = &settings.table.rules;
         tables.extend(rules.switch.map(|_| swap_points::table(analysis, rules)));

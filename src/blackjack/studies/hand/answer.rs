@@ -122,14 +122,22 @@ impl HandAnswer {
         };
         let chance =
             format!("{}%", Unit::percent(2).digits(Measured::exact(self.solved.chance_of_natural)));
+        let counted = format!("the EVs count a dealer natural ({chance})");
         let peek = match (rules.hole_card, self.solved.counts_natural) {
-            _ if self.solved.chance_of_natural == 0.0 => "the dealer cannot have a natural".to_owned(),
-            (HoleCard::AllBetsLost, _) => format!("none. The EVs count a dealer natural ({chance}), which takes all bets"),
-            (_, true) => format!("it comes after an early surrender, so the EVs count a dealer natural ({chance})"),
-            (HoleCard::Peek, false) => "the dealer has looked, and has no natural".to_owned(),
-            (HoleCard::OriginalBetsOnly, false) => "none. The EVs are given that the dealer has no natural, against which every play fares alike".to_owned(),
+            _ if self.solved.chance_of_natural == 0.0 => "the dealer cannot have a natural".into(),
+            (HoleCard::AllBetsLost, _) => format!("none, so {counted}, which takes all bets"),
+            (_, true) => format!("it comes after an early surrender, so {counted}"),
+            (HoleCard::Peek, false) => "the dealer has looked, and has no natural".into(),
+            (HoleCard::OriginalBetsOnly, false) => {
+                "none. The EVs are given that the dealer has no \
+                natural, against which every play fares alike"
+                    .into()
+            }
         };
-        let mut play = "Play: the hand has not been split or doubled, and each later choice is the best for its cards".to_owned();
+        let mut play =
+            "Play: the hand has not been split or doubled, and each later choice is the \
+            best for its cards"
+                .to_owned();
         if self.solved.evs.iter().any(|&(action, _)| action == Action::Split) {
             play += ". A split hand goes by its own cards, and is split again if it may be";
         }

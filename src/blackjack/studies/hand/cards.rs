@@ -88,7 +88,8 @@ pub(super) fn check(
                 let (kind, named) =
                     (TypedCard { rank: card.rank, face, suit }, plural(named, "time"));
                 let cause = format!("{kind} is named {named}, but the shoe has {held}");
-                return Err(Diagnostic::new(cause).help("the hand and the dealer's cards come out of the shoe too, so leave them out of --gone"));
+                let help = "the hand and the dealer's cards count too, so leave them out of --gone";
+                return Err(Diagnostic::new(cause).help(help));
             }
         }
     }
