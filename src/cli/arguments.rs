@@ -160,7 +160,6 @@ impl RunTarget {
     }
 }
 
-/// What to run it on. It has no effect on the results.
 #[derive(Args)]
 pub(super) struct HandQuestion {
     /// The hand, such as T,4,2
@@ -186,6 +185,7 @@ pub(super) struct HandQuestion {
     pub csv: bool,
 }
 
+/// What to run it on. It has no effect on the results.
 #[derive(Args)]
 pub(super) struct HardwareFlags {
     /// How many threads to use [default: one for each core]

@@ -113,10 +113,7 @@ impl Solution<'_> {
         let (points, mut ev) = (points.map(|points| Beside(vec![points])), 0.0);
         let swaps = Swaps::deals().map(|hands| {
             let is_swapped = points.as_ref().unwrap_or(&values).favours_swapping(hands);
-            let (mut chance, mut gone) = (1.0, Hand::default());
-            for &card in hands.as_flattened() {
-                (chance, gone) = (chance * unseen.chance(card, gone), gone.with(card));
-            }
+            let (chance, gone) = unseen.deal(1.0, hands.into_iter().flatten());
             let played = values.both(if is_swapped { swapped(hands) } else { hands }, is_swapped);
             let as_dealt: f64 = hands.iter().map(|&hand| against_natural.get(hand, false)).sum();
             ev += chance * (played + footing.omitted_loss(unseen.natural(gone)) * as_dealt) / 2.0;

@@ -34,6 +34,14 @@ impl Unseen {
         self.chance_of_run(card, 1, gone)
     }
 
+    /// Deals the first cards after an event of chance `before`. Returns the chance of it all, and the
+    /// cards that are then gone.
+    pub fn deal(&self, before: f64, cards: impl Iterator<Item = Rank>) -> (f64, Hand) {
+        cards.fold((before, Hand::default()), |(chance, gone), card| {
+            (chance * self.chance(card, gone), gone.with(card))
+        })
+    }
+
     /// Returns the chance that this many cards in a row are of this rank.
     pub fn chance_of_run(&self, card: Rank, length: u32, gone: Hand) -> f64 {
         let (mut ways, mut all_ways) = (1.0, 1.0);

@@ -82,6 +82,11 @@ impl Deck {
             (None, Self::Spanish) => ShoeComposition::InfiniteSpanish,
         }
     }
+
+    /// Returns how many of these decks make up the shoe, if whole ones do.
+    pub fn number_in(self, shoe: ShoeComposition) -> Option<u32> {
+        Some(shoe.size() / self.size()).filter(|&decks| shoe == self.shoe(Some(decks)))
+    }
 }
 
 /// A composition says which cards a freshly shuffled shoe holds.

@@ -7,10 +7,9 @@ use crate::table::plural;
 
 pub(super) fn shoe_in_words(composition: ShoeComposition, deck: Deck) -> String {
     let noun = if deck == Deck::Spanish { "Spanish deck" } else { "deck" };
-    let decks = composition.size() / deck.size();
-    match composition {
-        _ if composition == deck.shoe(Some(decks)) => plural(decks as usize, noun),
-        ShoeComposition::Finite(counts) => {
+    match (deck.number_in(composition), composition) {
+        (Some(decks), _) => plural(decks as usize, noun),
+        (None, ShoeComposition::Finite(counts)) => {
             format!("{} cards: {}", composition.size(), counts.map(|it| it.to_string()).join(" "))
         }
         _ => format!("an infinite {noun}"),

@@ -87,18 +87,15 @@ impl Problem {
             let mut played = Vec::new();
             for (cards, gone, chance) in deals(rules, unseen) {
                 let natural = if ends_at_natural { unseen.natural(gone) } else { 0.0 };
-                for is_beaten in [false, true] {
-                    let step = steps.first(cards, unseen.showing, is_beaten);
-                    for branch in steps.branches(step, chance) {
-                        if is_beaten {
-                            let bets = HandsLaw::of(&steps.finished[branch.finished as usize]);
-                            sums.add(&bets, only(DealerResult::Natural, branch.chance * natural));
-                        } else if natural < 1.0 {
-                            played.push((branch, gone));
-                        }
-                    }
-                    if natural == 0.0 {
-                        break;
+                let step = steps.first(cards, unseen.showing, false);
+                if natural < 1.0 {
+                    played.extend(steps.branches(step, chance).map(|it| (it, gone)));
+                }
+                if natural != 0.0 {
+                    let beaten = steps.first(cards, unseen.showing, true);
+                    for branch in steps.branches(beaten, chance) {
+                        let bets = HandsLaw::of(&steps.finished[branch.finished as usize]);
+                        sums.add(&bets, only(DealerResult::Natural, branch.chance * natural));
                     }
                 }
             }
@@ -128,10 +125,8 @@ fn deals(rules: &Rules, unseen: &Unseen) -> impl Iterator<Item = (FirstCards, Ha
         }
     };
     all.into_iter().filter_map(|cards| {
-        let (mut chance, mut gone) = (unseen.chance_of_showing, Hand::default());
-        for card in cards.first.into_iter().chain(cards.second.into_iter().flatten()) {
-            (chance, gone) = (chance * unseen.chance(card, gone), gone.with(card));
-        }
+        let dealt = cards.first.into_iter().chain(cards.second.into_iter().flatten());
+        let (chance, gone) = unseen.deal(unseen.chance_of_showing, dealt);
         (chance > 0.0).then_some((cards, gone, chance))
     })
 }

@@ -72,7 +72,8 @@ impl Tabulate for Counting {
             Figure::exact(BETTING.name, correlation(analysis.removal.effects(pays))),
             Figure::exact(INSURANCE.name, correlation(insurance_effects(cards))),
         ];
-        figures.extend(side_bets::exact_figures(&CountedSideBets::of(variant).bets));
+        let bets = variant.settings.side_bets.priced(&analysis.side_bets);
+        figures.extend(side_bets::exact_figures(&bets));
         figures
     }
 

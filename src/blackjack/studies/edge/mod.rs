@@ -166,9 +166,9 @@ impl Simulation for Edge {
 
     fn other_of_sums(variant: &Evaluation<Self>, name: &str, sums: &[i64]) -> Option<f64> {
         // Batches of the first release have only what the EV needs.
-        let is_whole = || variant.batches.totals() == variant.tally.headline_sums();
-        FigureReader::of(variant)
-            .of_sums(name, if is_whole() { sums } else { RoundTally::of_ev(sums) })
+        let is_whole = variant.batches.totals() == variant.tally.headline_sums();
+        let sums = if is_whole { sums } else { RoundTally::of_ev(sums) };
+        FigureReader::of(variant).of_sums(name, sums)
     }
 
     fn has_follow_up(&self) -> bool {

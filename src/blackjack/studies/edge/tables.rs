@@ -10,7 +10,7 @@ use crate::blackjack::rules::{Action, DealerResult, Rank, Shuffle};
 use crate::blackjack::strategy::{ChartRow, Line};
 use crate::blackjack::studies::chart_views::{chart_for_terminal, chart_table, strategy_table};
 use crate::blackjack::studies::plain_figures::{PLAIN_EV, VARIANCE_RATIO, variance_ratio};
-use crate::blackjack::studies::side_bets::{self, PricedBet, all_names};
+use crate::blackjack::studies::side_bets::{self, all_names};
 use crate::engine::{Evaluation, Tally};
 use crate::study::{DIFF, FigureInfo, Shown, Tabulate};
 use crate::table::{Cell, Figure, Table, Unit};
@@ -79,19 +79,18 @@ impl Tabulate for Edge {
     }
 
     fn lack_of(&self, figure: &str) -> Option<String> {
+        if figure == ROUNDS_PER_SHOE.name && !self.table.dealing.composition.is_finite() {
+            return Some("the deck is infinite".to_owned());
+        }
         let needs_distribution =
             STANDARD_FIGURES.iter().any(|it| it.exact.name == figure && it.needs_distribution());
-        let cause = match () {
-            () if figure == ROUNDS_PER_SHOE.name && !self.table.dealing.composition.is_finite() => {
-                "the deck is infinite"
-            }
-            () if !needs_distribution || self.solves_distribution => {
-                return self.side_bets.lack_of(figure);
-            }
-            () if self.table.problem().has_exact_distribution() => {
-                "`output.exact_distribution` is off"
-            }
-            () => "it is exact only with an infinite deck, or with `rules.max_hands = 1`",
+        if !needs_distribution || self.solves_distribution {
+            return self.side_bets.lack_of(figure);
+        }
+        let cause = if self.table.problem().has_exact_distribution() {
+            "`output.exact_distribution` is off"
+        } else {
+            "it is exact only with an infinite deck, or with `rules.max_hands = 1`"
         };
         Some(cause.to_owned())
     }
@@ -135,10 +134,9 @@ impl Tabulate for Edge {
             dealer(analysis),
             outcomes::table(variant),
         ];
-        let (reader, no_more) =
-            (FigureReader::of(variant), (&[][..], &(|_: &PricedBet| Vec::new()) as _));
+        let reader = FigureReader::of(variant);
         let side_sums = reader.side_batches(&variant.batches);
-        tables.extend(side_bets::tables(&reader.side_bets(), &side_sums, no_more));
+        tables.extend(side_bets::tables(&reader.side_bets(), &side_sums, (&[], &|_| Vec::new())));
         tables.extend(settings.write_hands.then(|| hands(analysis, settings.table.blackjack_pays)));
         let rules = &settings.table.rules;
         tables.extend(rules.switch.map(|_| swap_points::table(analysis, rules)));
@@ -149,13 +147,16 @@ impl Tabulate for Edge {
     fn close_up(variant: &Evaluation<Self>, only: bool) -> Option<String> {
         let (chart, choice) =
             (&variant.analysis.basic.chart, &variant.settings.table.strategy_choice);
-        let mut figures = Self::exact_figures(variant, variant);
-        figures.extend(Self::simulated_figures(variant, variant));
+        let standard_figures = || {
+            let mut figures = Self::exact_figures(variant, variant);
+            figures.extend(Self::simulated_figures(variant, variant));
+            sheet::standard_figures(variant, &figures).to_string()
+        };
         let side_bets = Some(sheet::side_bets(variant)).filter(|it| !it.rows.is_empty());
         let parts = [
             only.then(|| chart_for_terminal(chart, choice)),
             variant.follow_up.as_ref().map(|it| it.for_terminal("played", None)),
-            only.then(|| sheet::standard_figures(variant, &figures).to_string()),
+            only.then(standard_figures),
             side_bets.map(|it| format!("Its side bets, for one unit:\n\n{it}")),
             sheet::gap(variant).map(str::to_owned),
         ];

@@ -71,7 +71,7 @@ pub(super) fn check(
     shoe: ShoeComposition,
     deck: Deck,
 ) -> Result<(), Diagnostic> {
-    let decks = Some(shoe.size() / deck.size()).filter(|&decks| shoe == deck.shoe(Some(decks)));
+    let decks = deck.number_in(shoe);
     for card in cards.iter().filter(|_| shoe.is_finite()) {
         let of_rank = shoe.counts()[card.rank.index()];
         let kinds = [(None, None), (card.face, None), (None, card.suit), (card.face, card.suit)];

@@ -87,7 +87,7 @@ struct Counted {
 
 pub(super) struct CountedSideBets<'a> {
     counting: &'a Counting,
-    pub bets: Vec<PricedBet<'a>>,
+    bets: Vec<PricedBet<'a>>,
     layout: CountLayout,
     /// A side bet needs a main bet beside it.
     is_played: Box<dyn Fn(Count) -> bool>,
