@@ -2,8 +2,10 @@
 
 import json
 import os
+import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -46,3 +48,21 @@ def cost_of(command: Sequence[str | Path], typed: str = "") -> Cost:
         cpu_seconds=usage.ru_utime + usage.ru_stime,
         peak_megabytes=usage.ru_maxrss * bytes_per_unit / 1e6,
     )
+
+
+def blackjack_seconds(simrun: Path, settings: list[str], rounds: float) -> float:
+    """Returns the CPU time of the default blackjack game with these settings, on one thread."""
+    with tempfile.TemporaryDirectory() as folder:
+        config = Path(folder) / "run.toml"
+        config.write_text("game = 'blackjack'\noutput.xlsx = false", encoding="utf-8")
+        flags = [f"--set={it}" for it in [*settings, f"simulation.rounds={rounds}"]]
+        return cost_of([simrun, config, "--threads=1", f"--out={folder}/out", *flags]).cpu_seconds
+
+
+def playing_seconds(simrun: Path, settings: list[str], rounds: float) -> float:
+    """Does the same, less the time of the shortest run."""
+    return blackjack_seconds(simrun, settings, rounds) - blackjack_seconds(simrun, settings, 1)
+
+
+def show_medians(name: str, runs: list[list[float]]) -> None:
+    print(f"{name:<24}", *(f"{statistics.median(it):8.2f}" for it in zip(*runs, strict=True)))

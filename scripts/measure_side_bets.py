@@ -4,11 +4,9 @@
 Each figure is a median, and the cases take turns.
 """
 
-import statistics
-import tempfile
 from pathlib import Path
 
-from measure import build_simrun, cost_of
+from measure import blackjack_seconds, build_simrun, playing_seconds, show_medians
 
 ROUNDS = 5e7
 REPEATS = 7
@@ -32,18 +30,9 @@ GAMES = {
 }
 
 
-def seconds(simrun: Path, settings: list[str], rounds: float) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        config = Path(folder) / "run.toml"
-        config.write_text("game = 'blackjack'\noutput.xlsx = false", encoding="utf-8")
-        flags = [f"--set={it}" for it in [*settings, f"simulation.rounds={rounds}"]]
-        return cost_of([simrun, config, "--threads=1", f"--out={folder}/out", *flags]).cpu_seconds
-
-
 def speeds(simrun: Path, table: list[str]) -> list[float]:
     def playing(bets: list[str]) -> float:
-        settings = table + [f"side_bets.{bet}=true" for bet in bets]
-        return seconds(simrun, settings, ROUNDS) - seconds(simrun, settings, 1)
+        return playing_seconds(simrun, table + [f"side_bets.{bet}=true" for bet in bets], ROUNDS)
 
     without = playing([])
     return [without / playing(bets) for bets in OFFERS]
@@ -51,21 +40,17 @@ def speeds(simrun: Path, table: list[str]) -> list[float]:
 
 def solves(simrun: Path, game: list[str]) -> list[float]:
     choices = (f"output.exact_distribution={it}" for it in ("false", "true"))
-    return [1000 * seconds(simrun, [*game, choice], 0) for choice in choices]
-
-
-def show(name: str, runs: list[list[float]]) -> None:
-    print(f"{name:<24}", *(f"{statistics.median(it):8.2f}" for it in zip(*runs, strict=True)))
+    return [1000 * blackjack_seconds(simrun, [*game, choice], 0) for choice in choices]
 
 
 def main() -> None:
     simrun = build_simrun()
     print("Share of the speed without side bets, with Lucky Ladies, Buster, and all:")
     for name, table in TABLES.items():
-        show(name, [speeds(simrun, table) for _ in range(REPEATS)])
+        show_medians(name, [speeds(simrun, table) for _ in range(REPEATS)])
     print("Milliseconds for an exact run, without the distribution and with it:")
     for name, game in GAMES.items():
-        show(name, [solves(simrun, game) for _ in range(REPEATS)])
+        show_medians(name, [solves(simrun, game) for _ in range(REPEATS)])
 
 
 if __name__ == "__main__":

@@ -8,8 +8,8 @@ use proptest::sample::select;
 use super::exact::{OddsCache, Problem, StrategyChoice};
 use super::rules::{
     Action, Bonus21, Decision, Deck, DoubleOn, Facts, HoleCard, Odds, Payoff, Prices, RANKS, Rank,
-    RankCounts, Recipient, RoundInputs, Rules, Seat, ShoeComposition, Showing, SuitChances, Suits,
-    Surrender, Switch,
+    RankCounts, Recipient, RoundInputs, Rules, Seat, Seats, ShoeComposition, Showing, SuitChances,
+    Suits, Surrender, Switch,
 };
 use super::strategy::{
     Chart, Code, Count, DeckEstimate, Game, ROWS, Rounding, System, Tags, chart_file,
@@ -52,9 +52,22 @@ pub(crate) const HI_LO: [f64; RANKS] = [-1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0,
 pub(crate) const KO: [f64; RANKS] = [-1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0, -1.0];
 pub(crate) const HALVES: [f64; RANKS] = [-1.0, 0.5, 1.0, 1.0, 1.5, 1.0, 0.5, 0.0, -0.5, -1.0];
 
+pub(crate) const RED_7: System = System {
+    tags: Tags {
+        steps: [-2, 2, 2, 2, 2, 2, 1, 0, 0, -2],
+        steps_per_point: 2,
+        deck: Deck::Standard,
+    },
+    rounding: Rounding::Floor,
+    deck_estimate: DeckEstimate::Exact,
+    pivot: 0,
+    counts_red_sevens: true,
+    ace_weight: 0,
+};
+
 pub(crate) fn system(tags: [f64; RANKS]) -> System {
     let tags = Tags::new(tags, Deck::Standard).unwrap();
-    System { tags, rounding: Rounding::Floor, deck_estimate: DeckEstimate::Exact }
+    System::of(tags)
 }
 
 /// A script gives a round its cards and its suits.
@@ -94,7 +107,7 @@ pub(crate) fn play_round(
             self.0.swaps.swaps(hands, showing)
         }
 
-        fn suits(&mut self, chances: SuitChances, _: u8) -> Suits {
+        fn suits(&mut self, _: Seat, chances: SuitChances, _: u8) -> Suits {
             self.2.suits(chances)
         }
 
@@ -107,7 +120,8 @@ pub(crate) fn play_round(
         }
     }
 
-    game.rules.play_round(seats, &mut ScriptedRound(game, count, script))
+    let seats = Seats::behind(seats as u8 - 1);
+    game.rules.play_round(seats, &mut ScriptedRound(game, count, script))[0]
 }
 
 /// Plays a round, and fails unless it takes exactly these cards. With `♠` or `♥` among them, every

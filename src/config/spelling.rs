@@ -97,11 +97,15 @@ pub(crate) fn switch(text: &str) -> Option<bool> {
     }
 }
 
+pub(super) const CURRENCY_SIGNS: [char; 11] =
+    ['$', '€', '£', '¥', '₹', '₩', '₽', '₱', '₪', '₺', '฿'];
+
 /// Says what to write instead of a sum of money. Its number may be wrong as it stands, since not
 /// every setting is in money.
 pub(super) fn currency_help(text: &str) -> Option<String> {
-    let is_money = text.contains(['$', '€', '£', '¥', '₹']) && text.contains(char::is_numeric);
-    let help = "write a plain number in the setting's own units, with no currency sign or commas";
+    let is_money = text.contains(CURRENCY_SIGNS) && text.contains(char::is_numeric);
+    let help = "write a plain number in the setting's own units, with no currency sign or commas. \
+        Under [money], put the sum in quotes, as in \"$20,000\"";
     is_money.then(|| help.to_owned())
 }
 

@@ -63,8 +63,7 @@ impl Value {
 
     /// Returns the 15 of `15.000`, which in much of Europe means fifteen thousand.
     pub fn thousands_with_a_point(&self) -> Option<&str> {
-        let Place { source, range } = &self.place;
-        let written = self.as_text().unwrap_or(&source.text()[range.clone()]);
+        let written = self.as_text().unwrap_or(self.place.text());
         written.strip_suffix(".000").filter(|whole| matches!(whole.parse(), Ok(1..=999_u32)))
     }
 
@@ -148,8 +147,7 @@ impl Value {
 
     /// Returns this value as the results would show it, without knowing its key.
     pub fn as_cell(&self) -> Cell {
-        let Place { source, range } = &self.place;
-        let text = || self.as_text().unwrap_or(&source.text()[range.clone()]).into();
+        let text = || self.as_text().unwrap_or(self.place.text()).into();
         self.switch().map(Cell::Bool).ok().or(self.as_number().map(Cell::from)).unwrap_or_else(text)
     }
 }

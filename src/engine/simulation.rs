@@ -33,7 +33,7 @@ pub(crate) struct Evaluation<'a, S: Simulation> {
     pub history: History,
     /// This key covers the game, the strategy and the seed.
     pub blocks_key: Key,
-    /// The follow-up is read only for the detailed results of a finished run.
+    /// There is no follow-up until it has been worked out, nor for the steps of a search.
     pub follow_up: Option<S::FollowUp>,
 }
 

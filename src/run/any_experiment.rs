@@ -122,8 +122,8 @@ impl<S: Tabulate + ReportLayout> AnyResults for StudyResults<'_, S> {
     fn figures(&self, variant: usize) -> Option<VariantFigures> {
         let Self { experiment, ledger, baseline } = self;
         // The baseline is not read twice, since it may grow between two readings.
-        let own =
-            (variant != experiment.plan.baseline).then(|| experiment.evaluation(variant, ledger));
+        let own = (variant != experiment.plan.baseline)
+            .then(|| experiment.full_evaluation(variant, ledger));
         let variant = own.as_ref().map_or(Some(baseline), Option::as_ref)?;
         Some(VariantFigures {
             standing: variant.history.last(),

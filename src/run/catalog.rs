@@ -116,7 +116,8 @@ where
         } else {
             S::figures().to_vec()
         };
-        let figures = Figures::new(&study, all, &keys)?;
+        let usual = variants.iter().find_map(|variant| variant.settings.usual_figure());
+        let figures = Figures::new(&study, (all, usual), &keys)?;
         let headline = figures.headline.name;
         let lack_of = |figure: &str| {
             variants.iter().try_fold(String::new(), |_, variant| variant.settings.lack_of(figure))

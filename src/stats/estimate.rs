@@ -31,7 +31,7 @@ impl Estimate {
 
     /// Gives a `ratio` of totals its standard error, from the sum of the units' squared residuals.
     /// Returns `None` with fewer than two units, or with no `work` in the denominator.
-    pub(super) fn of_ratio(ratio: f64, residuals: f64, work: f64, units: u64) -> Option<Self> {
+    pub(crate) fn of_ratio(ratio: f64, residuals: f64, work: f64, units: u64) -> Option<Self> {
         let error = (residuals.max(0.0) * units as f64 / (units as f64 - 1.0)).sqrt() / work;
         (units >= 2 && work > 0.0).then_some(Self::new(ratio, error, units))
     }
@@ -71,7 +71,11 @@ impl Estimate {
     }
 
     pub(crate) fn negated(self) -> Self {
-        Self::new(-self.value, self.standard_error, self.units)
+        self.times(-1.0)
+    }
+
+    pub(crate) fn times(self, factor: f64) -> Self {
+        Self::new(factor * self.value, factor.abs() * self.standard_error, self.units)
     }
 
     /// Widens the error to allow for rare events that a run may have missed, each of which would

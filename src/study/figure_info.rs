@@ -71,11 +71,21 @@ pub struct Shown {
     pub(crate) unit: Unit,
     /// Such a column is left out where all variants have the same.
     pub(crate) only_if_it_varies: bool,
+    /// The column is shown only if some variant has the first figure, and none has the second.
+    pub(crate) beside_and_without: [Option<&'static str>; 2],
 }
 
 impl Shown {
     pub(crate) const fn of(figure: FigureInfo, heading: &'static str) -> Self {
-        Self { column: figure.name, heading, unit: figure.unit, only_if_it_varies: false }
+        Self { unit: figure.unit, ..Self::number(figure.name, heading, 0) }
+    }
+
+    pub(crate) const fn only_beside(self, figure: FigureInfo) -> Self {
+        Self { beside_and_without: [Some(figure.name), self.beside_and_without[1]], ..self }
+    }
+
+    pub(crate) const fn unless(self, figure: FigureInfo) -> Self {
+        Self { beside_and_without: [self.beside_and_without[0], Some(figure.name)], ..self }
     }
 
     pub(crate) fn if_it_varies(figure: FigureInfo, heading: &'static str) -> Self {
@@ -84,11 +94,12 @@ impl Shown {
 
     /// Shows a number, with at least this many decimals.
     pub const fn number(column: &'static str, heading: &'static str, decimals: usize) -> Self {
-        Self { column, heading, unit: Unit::number(decimals), only_if_it_varies: false }
+        let unit = Unit::number(decimals);
+        Self { column, heading, unit, only_if_it_varies: false, beside_and_without: [None; 2] }
     }
 
     /// Shows a fraction in per cent, with at least this many decimals.
     pub const fn percent(column: &'static str, heading: &'static str, decimals: usize) -> Self {
-        Self { column, heading, unit: Unit::percent(decimals), only_if_it_varies: false }
+        Self { unit: Unit::percent(decimals), ..Self::number(column, heading, 0) }
     }
 }

@@ -28,6 +28,11 @@ pub(crate) trait Tabulate: Simulation {
         Self::figures().to_vec()
     }
 
+    /// Names the figure that these settings are about, where that is not [`Self::HEADLINE`].
+    fn usual_figure(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Says why the variant cannot have a figure, if its settings alone show that.
     fn lack_of(&self, _figure: &str) -> Option<String> {
         None

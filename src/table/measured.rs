@@ -21,6 +21,15 @@ impl Measured {
         Self { value, standard_error, interval }
     }
 
+    /// The factor must be above zero.
+    pub fn times(self, factor: f64) -> Self {
+        Self {
+            value: factor * self.value,
+            standard_error: self.standard_error.map(|error| factor * error),
+            interval: self.interval.map(|(low, high)| (factor * low, factor * high)),
+        }
+    }
+
     /// Returns the ends of the interval or, if there is none, the value twice.
     pub fn ends(&self) -> (f64, f64) {
         self.interval.unwrap_or((self.value, self.value))

@@ -25,7 +25,9 @@ impl Plot {
         match &self.drawing {
             Drawing::Ranking(_, entries) => entries.iter().all(|entry| entry.value.is_err()),
             Drawing::XyPlot(plot) => plot.series.iter().all(|series| series.points.is_empty()),
-            Drawing::Grids(..) | Drawing::Board(..) | Drawing::Sheet(..) => false,
+            Drawing::Grids(..) | Drawing::Board(..) | Drawing::Sheet(..) | Drawing::Card(..) => {
+                false
+            }
         }
     }
 }
@@ -40,6 +42,8 @@ pub(crate) enum Drawing {
     Board(Unit, Vec<Tile>),
     /// Small tables are laid out on one page. A workbook gives it this name.
     Sheet(&'static str, Vec<SheetPart>),
+    /// Small tables stand above grids and their legend, on a page of their own.
+    Card(Vec<SheetPart>, Vec<Grid>, Vec<(Tone, String)>),
 }
 
 pub(crate) struct RankingEntry {
@@ -128,6 +132,14 @@ pub(crate) struct Patch {
     pub tone: Tone,
     /// A cell that has a remark is marked.
     pub remark: Option<String>,
+    /// These are written under the text, and mark the cell too.
+    pub notes: Vec<String>,
+}
+
+impl Patch {
+    pub fn new(text: impl Into<String>, tone: Tone) -> Self {
+        Self { text: text.into(), tone, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

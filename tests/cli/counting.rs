@@ -1,35 +1,12 @@
 //! The counting study: published figures, and the faults that other simulators have shipped.
 
-use crate::harness::{Row, Scratch, in_repository, read_csv};
-
-fn counting(config: &str) -> Scratch {
-    Scratch::blackjack(&format!("study = 'counting'\n{config}"))
-}
-
-fn benchmark_game(config: &str) -> Scratch {
-    let chart = in_repository("configs/charts/s17_das.csv");
-    counting(&format!("player.strategy = {chart:?}\n{config}"))
-}
-
-fn rows_of(scratch: &Scratch, table: &str, variant: &str) -> Vec<Row> {
-    scratch.table(table).into_iter().filter(|row| row.text("variant") == variant).collect()
-}
-
-/// Allows four standard errors, ours and the published one together.
-#[track_caller]
-fn assert_agrees(row: &Row, column: &str, published: f64, its_error: f64) {
-    let error = row.number(&format!("{column}_se")).hypot(its_error);
-    assert!(
-        (row.number(column) - published).abs() < 4.0 * error,
-        "{column} is not {published} in {row:?}"
-    );
-}
+use crate::harness::{Row, Scratch, assert_agrees, in_repository, read_csv};
 
 const RAMP: &str = "betting.ramp = { 1 = 2, 2 = 4, 3 = 8, 4 = 12 }";
 
 #[test]
 fn hi_lo_in_the_benchmark_game_comes_out_as_published() {
-    let scratch = benchmark_game(&format!(
+    let scratch = Scratch::counting_by_chart(&format!(
         "simulation.rounds = 3e7\ncounting.index_rounds = 1e5\n\
         [[variant]]\nname = 'chart'\n{RAMP}\n\
         [[variant]]\nname = 'indices'\ncounting.indices = 'illustrious18'\n{RAMP}\n\
@@ -42,7 +19,7 @@ fn hi_lo_in_the_benchmark_game_comes_out_as_published() {
         ("chart", [-1.61, -1.14, -0.62, -0.19, 0.37, 0.85, 1.27, 1.73, 2.10]),
         ("indices", [-1.60, -1.08, -0.64, -0.19, 0.42, 0.94, 1.46, 2.06, 2.75]),
     ] {
-        let mut rows = rows_of(&scratch, "counts", variant);
+        let mut rows = scratch.rows_of("counts", variant);
         rows.retain(|row| (-3.0..=5.0).contains(&row.number("true_count")));
         assert_eq!(rows.len(), evs.len());
         for (place, row) in rows.iter().enumerate() {
@@ -66,7 +43,7 @@ fn hi_lo_in_the_benchmark_game_comes_out_as_published() {
 
 #[test]
 fn the_figures_of_risk_follow_from_the_mean_and_variance() {
-    let scratch = counting(
+    let scratch = Scratch::counting(
         "simulation.rounds = 2e6\nbetting = { bankroll = 700, risk = 0.01, rounds_per_hour = 80, sit_out_below = -1 }",
     );
     scratch.run(&[]);
@@ -93,7 +70,7 @@ fn the_figures_of_risk_follow_from_the_mean_and_variance() {
 
 #[test]
 fn effects_of_removal_and_correlations_come_out_as_published() {
-    let scratch = counting(
+    let scratch = Scratch::counting(
         "simulation.rounds = 0\nrules.decks = 1\n[sweep]\n\
         counting.system = ['hi-lo', 'ko', 'hi-opt-1', 'hi-opt-2', 'omega-2', 'zen', 'halves']",
     );
@@ -123,7 +100,8 @@ fn effects_of_removal_and_correlations_come_out_as_published() {
 
 #[test]
 fn generated_indices_are_within_one_of_the_published_and_read_back() {
-    let scratch = benchmark_game("simulation.rounds = 1\ncounting.indices = 'generated'");
+    let scratch =
+        Scratch::counting_by_chart("simulation.rounds = 1\ncounting.indices = 'generated'");
     scratch.run(&[]);
     let generated = scratch.table("indices");
     let play = |row: &Row| {
@@ -147,7 +125,7 @@ fn generated_indices_are_within_one_of_the_published_and_read_back() {
 
 #[test]
 fn the_gains_of_the_plays_add_up_to_what_the_simulation_wins_by_them() {
-    let scratch = counting(&format!(
+    let scratch = Scratch::counting(&format!(
         "rules.surrender = 'late'\n{RAMP}\ncounting.index_rounds = 1e6\nsweep.counting.indices = ['none', 'illustrious18']"
     ));
     scratch.run(&[]);
@@ -165,7 +143,7 @@ fn the_gains_of_the_plays_add_up_to_what_the_simulation_wins_by_them() {
 
 #[test]
 fn bets_are_swept_without_further_simulation() {
-    let scratch = counting("simulation.rounds = 1e6");
+    let scratch = Scratch::counting("simulation.rounds = 1e6");
     scratch.run(&[]);
     let once = scratch.played();
     scratch.configure("study = 'counting'\nsimulation.rounds = 1e6\n[sweep]\nbetting.spread = [12, 16]\nbetting.whole_units = [false, true]");
@@ -174,7 +152,8 @@ fn bets_are_swept_without_further_simulation() {
     scratch.run(&["--fresh"]);
     assert_eq!(scratch.played(), once);
     for variant in scratch.table("summary") {
-        let bets: Vec<f64> = rows_of(&scratch, "counts", variant.text("variant"))
+        let bets: Vec<f64> = scratch
+            .rows_of("counts", variant.text("variant"))
             .iter()
             .map(|row| row.number("bet"))
             .collect();
@@ -218,7 +197,7 @@ fn no_setting_is_read_and_then_ignored() {
         .enumerate()
         .map(|(number, change)| format!("[[variant]]\nname = 'v{number}'\n{change}\n"))
         .collect();
-    let scratch = counting(&format!("simulation.rounds = 1\nrules.decks = 2\n{variants}"));
+    let scratch = Scratch::counting(&format!("simulation.rounds = 1\nrules.decks = 2\n{variants}"));
     scratch.run(&[]);
     let results: std::collections::BTreeSet<String> =
         scratch.table("summary").iter().map(|row| row.text("ev").to_owned()).collect();
@@ -227,7 +206,7 @@ fn no_setting_is_read_and_then_ignored() {
 
 #[test]
 fn a_losing_game_has_no_score_and_no_bankroll() {
-    let scratch = counting(
+    let scratch = Scratch::counting(
         "rules.blackjack_pays = '6:5'\nbetting.spread = 2\nsimulation.target_relative_error = 0.01",
     );
     scratch.attempt(&[]).expect(0, &["no `score`"]);
@@ -241,7 +220,7 @@ fn a_losing_game_has_no_score_and_no_bankroll() {
 
 #[test]
 fn the_bet_is_made_before_the_deal() {
-    let scratch = counting(
+    let scratch = Scratch::counting(
         "simulation.rounds = 1\nrules.decks = 1\ntable.rounds_per_shoe = 1\ntable.burn_cards = 5",
     );
     scratch.run(&[]);
@@ -266,12 +245,12 @@ fn a_flat_bettor_has_the_figures_of_the_edge_study_per_round() {
 /// Short plain runs are mostly noise, and a ramp fitted to one seems to win far more than it does.
 #[test]
 fn an_optimal_ramp_does_not_flatter_itself() {
-    let scratch = counting(
+    let scratch = Scratch::counting(
         "simulation = { rounds = 1, variance_reduction = false }\nsweep.seed = { from = 1, to = 300 }",
     );
     scratch.run(&[]);
     let (counts, summary) = (scratch.table("counts"), scratch.table("summary"));
-    let truth = counting("simulation.rounds = 3e7");
+    let truth = Scratch::counting("simulation.rounds = 3e7");
     truth.run(&[]);
     let true_evs = truth.table("counts");
     let true_ev = |row: &Row| {
@@ -303,7 +282,7 @@ fn an_optimal_ramp_does_not_flatter_itself() {
 
 #[test]
 fn ruin_on_a_trip_is_a_first_passage() {
-    let scratch = counting(&format!(
+    let scratch = Scratch::counting(&format!(
         "{RAMP}\nbetting.bankroll = 100\ntrips = {{ rounds = 2000, count = 4000 }}"
     ));
     scratch.run(&[]);
@@ -375,7 +354,7 @@ fn bad_settings_are_refused_with_their_place() {
         ("betting.risk = 5", "between 0 and 1"),
         ("trips.rounds = 1e7", "a billion rounds"),
     ] {
-        let scratch = counting(setting);
+        let scratch = Scratch::counting(setting);
         scratch.attempt(&[]).expect(2, &[cause, "run.toml:3:"]);
         assert!(!scratch.path("out").exists());
     }

@@ -68,6 +68,16 @@ impl Scratch {
         scratch
     }
 
+    pub fn counting(config: &str) -> Self {
+        Self::blackjack(&format!("study = 'counting'\n{config}"))
+    }
+
+    /// Plays the benchmark game's chart.
+    pub fn counting_by_chart(config: &str) -> Self {
+        let chart = in_repository("configs/charts/s17_das.csv");
+        Self::counting(&format!("player.strategy = {chart:?}\n{config}"))
+    }
+
     pub fn monopoly(study: &str, config: &str) -> Self {
         let scratch = Self::blackjack("");
         scratch.write("run.toml", format!("game = 'monopoly'\nstudy = '{study}'\n{config}"));
@@ -118,6 +128,10 @@ impl Scratch {
 
     pub fn table(&self, name: &str) -> Vec<Row> {
         read_csv(&self.path(&format!("out/{name}.csv")))
+    }
+
+    pub fn rows_of(&self, table: &str, variant: &str) -> Vec<Row> {
+        self.table(table).into_iter().filter(|row| row.text("variant") == variant).collect()
     }
 
     pub fn record(&self) -> serde_json::Value {
@@ -178,4 +192,22 @@ impl Row {
 
 pub fn read_csv(path: &Path) -> Vec<Row> {
     csv::Reader::from_path(path).unwrap().deserialize().map(|row| Row(row.unwrap())).collect()
+}
+
+/// Allows four standard errors, ours and the expected figure's together.
+#[track_caller]
+pub fn assert_agrees(row: &Row, column: &str, expected: f64, its_error: f64) {
+    let error = row.number(&format!("{column}_se")).hypot(its_error);
+    assert!(
+        (row.number(column) - expected).abs() < 4.0 * error,
+        "{column} is not {expected} in {row:?}"
+    );
+}
+
+/// Each config must be refused, with its words in the error.
+#[track_caller]
+pub fn assert_refused(scratch: fn(&str) -> Scratch, cases: &[(&str, &str)]) {
+    for (config, words) in cases {
+        scratch(config).attempt(&["--dry-run"]).expect(2, &[words, "run.toml"]);
+    }
 }

@@ -15,7 +15,10 @@ fn assert_every_estimate_serves(scratch: &Scratch, unit: &str, unpaired: &[&str]
     scratch.run(&["--set", "output.xlsx=false"]);
     let usual = scratch.table("summary");
     let names = usual[0].0.keys().filter_map(|column| column.strip_suffix("_se"));
-    let names: Vec<&str> = names.filter(|name| !name.ends_with("diff")).collect();
+    // A counter's tallies do not count shoes, so his rounds a shoe are not a figure of the sums.
+    let is_aside = |name: &str| name == "rounds_per_shoe" && usual[0].0.contains_key("score");
+    let names: Vec<&str> =
+        names.filter(|name| !name.ends_with("diff") && !is_aside(name)).collect();
     assert!(names.len() > 5);
     for name in names {
         let rows = choose(scratch, name);

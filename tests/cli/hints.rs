@@ -26,14 +26,16 @@ fn money_is_never_turned_into_a_wrong_number_of_units() {
 #[test]
 fn a_key_of_another_study_names_it() {
     for line in [
-        "betting.spread = 8",
-        "[trips]\nrounds = 9",
-        "'trips.rounds' = 9",
-        "[betting]\nx = 1",
-        "sweep.betting.spread = [8]",
+        "betting.risk = 0.1",
+        "[counting]\nsystem = 'ko'",
+        "'betting.risk' = 0.1",
+        "[counting]\nx = 1",
+        "sweep.betting.risk = [0.1]",
     ] {
         assert_hint(line, "study = \"counting\"", "simulation.rounds");
     }
+    let spread = Scratch::blackjack("betting.spread = 8");
+    spread.attempt(&["--dry-run"]).expect(0, &["no effect", "study = \"counting\""]);
     assert_hint("learning.method = 'q'", "study = \"learn\"", "did you mean");
     assert_hint("rules.dice = '2d6'", "a setting of monopoly", "did you mean");
 }

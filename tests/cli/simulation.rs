@@ -185,13 +185,6 @@ fn convergence_grows_to_the_summary() {
 }
 
 #[test]
-fn a_full_table_plays_the_plain_round_and_says_so() {
-    let scratch = Scratch::blackjack("simulation.rounds = 1\ntable.other_players = 2");
-    scratch.run(&[]);
-    assert_eq!(scratch.record()["backend"], "scalar");
-}
-
-#[test]
 fn a_game_of_ones_own_gets_the_whole_command_line() {
     let scratch = Scratch::blackjack("");
     scratch.run_example("craps", &in_repository("examples/craps.toml"));

@@ -152,8 +152,15 @@ impl ActionEvaluator {
         one.usual_value - other.usual_value
     }
 
-    /// Estimates without bias how many bets better it is with these very cards.
-    pub fn advantage(&self, shoe: &Shoe, decision: Decision, actions: [Action; 2]) -> f64 {
+    /// Estimates without bias how many bets better it is with these very cards. Each result is
+    /// charged `aversion` times its square.
+    pub fn advantage(
+        &self,
+        shoe: &Shoe,
+        decision: Decision,
+        actions: [Action; 2],
+        aversion: f64,
+    ) -> f64 {
         let actions = self.forced(decision, actions);
         // The skew goes by what the hole card was drawn from, so it says nothing of that card.
         let cards = shoe.hole_card().map_or(*shoe.left(), |card| shoe.left_before(card));
@@ -169,7 +176,7 @@ impl ActionEvaluator {
             (OpenRound::after(self.transitions[dealt]), values[dealt] - mean)
         };
         let [(one, one_luck), (other, other_luck)] = [start(actions[0]), start(actions[1])];
-        let [one, other] = self.play_out(shoe.clone(), variate, [one, other]);
+        let [one, other] = self.play_out(shoe.clone(), variate, [one, other], aversion);
         (one - one_luck) - (other - other_luck)
     }
 
@@ -180,13 +187,14 @@ impl ActionEvaluator {
         mut shoe: Shoe,
         variate: &ControlVariate,
         mut rounds: [OpenRound; 2],
+        aversion: f64,
     ) -> [f64; 2] {
         let automaton = &self.simulator.automaton;
         let mut payoffs = [None; 2];
         loop {
             for (round, payoff) in rounds.iter_mut().zip(&mut payoffs) {
                 if payoff.is_none() {
-                    let count = |_| self.counter.count(&shoe.unseen());
+                    let count = |_| self.counter.count(&shoe.unseen(), shoe.seven_colours);
                     *payoff =
                         round.settle(automaton, |it| it.holds(count, |look| shoe.suit_draw(look)));
                 }
@@ -194,6 +202,7 @@ impl ActionEvaluator {
             if let [Some(one), Some(other)] = payoffs {
                 let luck = |side: usize| f64::from(rounds[side].luck) * self.bets_per_luck;
                 let [one, other] = [one, other].map(|it| it.payoff.payoff().bets(self.prices));
+                let [one, other] = [one, other].map(|it| it - aversion * it * it);
                 return [one - luck(0), other - luck(1)];
             }
             let card = shoe.draw();

@@ -9,10 +9,8 @@
 //! for a round that began with fewer cards than it took, and a real round that ran out counts as it
 //! was played. That leaves no bias. `docs/methods.md` has the argument in full.
 
-use crate::blackjack::rules::{DealingRules, Rules, Shuffle};
-
 use super::recent::RECENT_STEPS;
-use super::{PayoffCode, Simulator};
+use crate::blackjack::rules::{DealingRules, Rules, Seats, Shuffle, Winnings};
 
 /// Weights are whole numbers of this part of a round.
 pub(super) const WEIGHT_PER_ROUND: i64 = 16;
@@ -40,18 +38,18 @@ impl Probes {
         // A hand takes about 2.7 usual cards, give or take one, and more of lower ones.
         let points = composition.counts().into_iter().zip(1..).map(|(cards, each)| cards * each);
         let lowness = 85.0 / 13.0 * f64::from(size) / f64::from(points.sum::<u32>());
-        let hands = (dealing.seats() * rules.first_hands()) as f64 + 1.0;
+        let hands = (dealing.seats.all() * rules.first_hands()) as f64 + 1.0;
         let (round, deviation) = (2.7 * hands * lowness, hands.sqrt() * lowness);
         let rounds = (f64::from(depth) - f64::from(dealing.burn_cards)) / round;
         if depth == 0 || rounds < 1.0 {
             return Err("the cut card comes within the first round");
         }
-        let in_reach = match Simulator::is_vectorized(dealing) {
+        let in_reach = match dealing.seats == Seats::ALONE {
             true => size.min(left + RECENT_STEPS as u32),
             false => size,
         };
         if f64::from(left) < round + 2.5 * deviation
-            || rules.longest_round(&composition.counts(), dealing.seats()) > in_reach
+            || rules.longest_round(&composition.counts(), dealing.seats.all()) > in_reach
         {
             return Err("too few cards are behind the cut card");
         }
@@ -72,6 +70,14 @@ pub(super) struct Anchor {
     pub usual_weight: i64,
 }
 
+impl Anchor {
+    /// Returns the weight of each probe of a shoe that had so many rounds.
+    #[inline(always)]
+    pub fn weight_of(self, rounds: u32) -> i64 {
+        WEIGHT_PER_ROUND * i64::from(rounds) - self.usual_weight
+    }
+}
+
 /// These are one lane's weighted sums. The luck of its probes is summed with the rounds' payoffs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct AnchoredSums {
@@ -85,8 +91,8 @@ impl AnchoredSums {
     pub const MEASURES: usize = 3;
 
     #[inline(always)]
-    pub fn add(&mut self, weight: i64, payoff: PayoffCode) {
-        self.parts += weight * i64::from(payoff.payoff().parts());
-        self.naturals += weight * i64::from(payoff.payoff().is_natural());
+    pub fn add(&mut self, weight: i64, Winnings { parts, naturals }: Winnings) {
+        self.parts += weight * i64::from(parts);
+        self.naturals += weight * i64::from(naturals);
     }
 }

@@ -20,8 +20,11 @@ pub(super) mod event {
     pub const FORK: u8 = 1;
     /// The next card is the dealer's, and bears on the earlier hands of a split too.
     pub const DEALER_AFTER_SPLIT: u8 = 2;
-    /// The next card is the dealer's. Only a game with a side bet on his hand has this bit.
+    /// The next card is the dealer's. Only a fuller table, or a side bet on his hand, needs this bit.
     pub const DEALERS_CARD: u8 = 4;
+
+    /// At a fuller table, this goes with `DEALERS_CARD` where the hand makes him draw to the end.
+    pub const IS_LIVE: u8 = 8;
 
     pub const ENDS_ROUND: u8 = 0x40;
     pub const SPLIT: u8 = 0x80;
@@ -32,12 +35,12 @@ pub(super) mod event {
 
     #[inline(always)]
     pub fn is_dealers_card_next(event: u8) -> bool {
-        event & !DEALER_AFTER_SPLIT == DEALERS_CARD
+        event & !(DEALER_AFTER_SPLIT | IS_LIVE) == DEALERS_CARD
     }
 
     #[inline(always)]
     pub fn is_dealer_after_split(event: u8) -> bool {
-        event & !DEALERS_CARD == DEALER_AFTER_SPLIT
+        event & !(DEALERS_CARD | IS_LIVE) == DEALER_AFTER_SPLIT
     }
 }
 

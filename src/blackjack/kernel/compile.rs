@@ -49,6 +49,9 @@ struct TableState {
 pub(super) struct Compiler<'a> {
     game: &'a Game,
     steps: Steps<'a>,
+    /// This event comes before each of the dealer's cards, with the second too if a hand is live.
+    before_dealers_card: u8,
+    while_live: u8,
     automaton: Automaton,
     states: FxHashMap<RoundPosition, usize>,
     /// Positions with the same transitions share a state, which keeps the table in cache.
@@ -61,12 +64,26 @@ impl<'a> Compiler<'a> {
     pub fn new(game: &'a Game) -> Self {
         let (states, distinct_states, distinct_forks) = Default::default();
         let (steps, automaton) = (Steps::new(game), Automaton::new());
-        Self { game, steps, automaton, states, distinct_states, distinct_forks }
+        let before_dealers_card = if game.dealer_finishes { event::DEALERS_CARD } else { 0 };
+        Self {
+            game,
+            steps,
+            before_dealers_card,
+            while_live: 0,
+            automaton,
+            states,
+            distinct_states,
+            distinct_forks,
+        }
     }
 
     /// Compiles whole rounds, unless they have too many positions.
-    pub fn of_rounds(game: &'a Game) -> Option<Automaton> {
+    pub fn of_rounds(game: &'a Game, is_for_a_table: bool) -> Option<Automaton> {
         let mut compiler = Self::new(game);
+        if is_for_a_table {
+            (compiler.before_dealers_card, compiler.while_live) =
+                (event::DEALERS_CARD, event::IS_LIVE);
+        }
         let start = Rank::ALL.map(|card| compiler.deal(ArrayVec::from_iter([card])));
         compiler.automaton.set_start(start);
         (compiler.states.len() < MAX_POSITIONS).then_some(compiler.automaton)
@@ -102,7 +119,7 @@ impl<'a> Compiler<'a> {
                 let transitions =
                     Rank::ALL.map(|card| self.deal(cards.iter().copied().chain([card]).collect()));
                 let is_up_card = cards.len() == rules.first_hands();
-                let event = if is_up_card { self.before_dealers_card() } else { 0 };
+                let event = if is_up_card { self.before_dealers_card } else { 0 };
                 return CardTransition::new(self.state_with(transitions), event);
             }
         };
@@ -114,10 +131,7 @@ impl<'a> Compiler<'a> {
             return uninsured;
         };
         let insured = self.start(cards, up, TableState { insured: true, ..table });
-        self.fork(
-            Condition::Count { index: play.index, hole_card: RANKS as u8 },
-            [uninsured, insured],
-        )
+        self.fork(Condition::count_from(play.index, true), [uninsured, insured])
     }
 
     /// Deals the dealer's second card if he looks at it or shows it, and starts the player's turn.
@@ -139,11 +153,7 @@ impl<'a> Compiler<'a> {
             let step = self.steps.first(cards, showing, false);
             return self.follow(step, showing, table);
         };
-        CardTransition::new(self.state_with(transitions), self.before_dealers_card())
-    }
-
-    fn before_dealers_card(&self) -> u8 {
-        if self.game.dealer_finishes { event::DEALERS_CARD } else { 0 }
+        CardTransition::new(self.state_with(transitions), self.before_dealers_card)
     }
 
     /// Returns where a step of the player's turn leads at this table.
@@ -152,10 +162,10 @@ impl<'a> Compiler<'a> {
             Step::Played { turn, finished } => (turn, finished),
             Step::Fork(number) => {
                 let StepFork { mut condition, branches, .. } = self.steps.forks[number as usize];
-                if let (Condition::Count { hole_card, .. }, Some(card)) =
+                if let (Condition::Count { moment, .. }, Some(card)) =
                     (&mut condition, table.hole_card)
                 {
-                    *hole_card = card.index() as u8;
+                    moment.hole_card = card.index() as u8;
                 }
                 let branches = branches.map(|step| self.follow(step, showing, table));
                 return self.fork(condition, branches);
@@ -193,7 +203,8 @@ impl<'a> Compiler<'a> {
                 table,
             });
             let after_split = if has_waiting_bets { event::DEALER_AFTER_SPLIT } else { 0 };
-            return CardTransition::new(state, after_split | self.before_dealers_card());
+            let is_live = if any_hand_live { self.while_live } else { 0 };
+            return CardTransition::new(state, after_split | is_live | self.before_dealers_card);
         }
         let result = DealerResult::of(dealer).index();
         let bets = &self.steps.finished[finished as usize];

@@ -164,7 +164,7 @@ impl ControlVariate {
             return;
         }
         let (own_cards, sensitivities) = values.cards_and_sensitivities();
-        let cards_per_round = own_cards * (1.0 + f64::from(dealing.other_players) / 2.0);
+        let cards_per_round = own_cards * (1.0 + (dealing.seats.all() - 1) as f64 / 2.0);
         let cut = match dealing.shuffle {
             Shuffle::AfterCards(cut) => f64::from(cut),
             Shuffle::AfterRounds(rounds) => {
@@ -175,9 +175,27 @@ impl ControlVariate {
         let card_values = |dealt: u32| {
             let rounds_per_card_left =
                 (cut - f64::from(dealt)) / cards_per_round / f64::from(size - dealt);
-            RankRow::new(|card| self.scale.card_value(-sensitivities[card] * rounds_per_card_left))
+            let bets_per_card_left = rounds_per_card_left * f64::from(dealing.seats.own);
+            RankRow::new(|card| self.scale.card_value(-sensitivities[card] * bets_per_card_left))
         };
         self.later_rounds = (1..size.min(cut as u32)).map(card_values).collect();
+    }
+
+    /// Returns each card's value to later rounds, by the number of cards dealt, as far as it has any.
+    #[inline(always)]
+    pub fn later_rounds(&self) -> &[RankRow] {
+        &self.later_rounds
+    }
+
+    /// Lists the two weights of a [`Draw`] by the number of cards dealt. The infinite deck has one pair.
+    pub fn weights(&self, composition: &ShoeComposition) -> Vec<[i16; 2]> {
+        let (size, fewest) =
+            (composition.size(), if composition.is_finite() { 1 } else { composition.size() });
+        (fewest..=size)
+            .rev()
+            .map(|left| self.draw(0, left))
+            .map(|it| [it.weight, it.weighted_cards])
+            .collect()
     }
 
     /// Describes the draw of a card from `cards_left`, after `dealt` others.

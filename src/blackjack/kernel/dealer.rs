@@ -42,7 +42,7 @@ pub(super) trait DealerLanes: Lanes + WalkLanes {
 
 /// Each lane has a shoe of its own, which starts freshly shuffled.
 pub(super) struct Shoes<L: Lanes> {
-    lanes: L,
+    pub lanes: L,
     generators: L::Generators,
     counts: CumulativeCounts,
     /// This is the same in every lane, since all take one card a step.

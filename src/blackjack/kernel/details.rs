@@ -6,7 +6,7 @@
 //! release stored have none.
 
 use super::Simulator;
-use crate::blackjack::rules::{Facts, Occurrence, Payoff, PayoffCode};
+use crate::blackjack::rules::{Facts, Occurrence, Payoff, PayoffCode, Winnings};
 
 /// The details start at this place among a tally's sums, and are in this order.
 pub(super) const FIRST_DETAIL: usize = 10;
@@ -18,12 +18,28 @@ const SIDE_BETS: usize = OCCURRENCES + Occurrence::ALL.len();
 
 const _: () = assert!(PayoffCode::CLASSIC == 74, "`by_lane.wgsl` has this number too");
 
+/// Returns the place of a round's winnings in the list of payoffs. For one spot it is their code.
+#[inline(always)]
+pub(super) fn place_of(Winnings { parts, naturals }: Winnings, spots: u8) -> usize {
+    let code = |payoff| usize::from(PayoffCode::new(payoff).0);
+    match spots {
+        1 => code(if naturals > 0 { Payoff::Natural } else { Payoff::Parts(parts) }),
+        _ => code(Payoff::Parts(parts)) * usize::from(spots + 1) + usize::from(naturals),
+    }
+}
+
+fn winnings_at(place: usize, spots: u8) -> Winnings {
+    let per_code = if spots == 1 { 1 } else { usize::from(spots + 1) };
+    let Winnings { parts, naturals } = PayoffCode((place / per_code) as u16).payoff().into();
+    Winnings { parts, naturals: naturals + (place % per_code) as u8 }
+}
+
 /// These are the details of some blocks while they are being counted.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct DetailCounts {
     shoes: i64,
     wager: i64,
-    /// The rounds are indexed by [`Facts::occurred`], and by [`PayoffCode`].
+    /// The rounds are indexed by [`Facts::occurred`], and by [`place_of`].
     by_occurred: [i64; Facts::COMBINATIONS],
     by_payoff: Vec<i64>,
     pub side_bets: Vec<i64>,
@@ -53,9 +69,11 @@ impl DetailCounts {
         self.wager = self.wager.wrapping_add(i64::from(wager).wrapping_mul(rounds.into()));
     }
 
-    pub fn add_payoff(&mut self, payoff: PayoffCode, rounds: u32) {
-        let place = usize::from(payoff.0);
-        self.by_payoff.resize(self.by_payoff.len().max(place + 1), 0);
+    #[inline(always)]
+    pub fn add_payoff(&mut self, place: usize, rounds: u32) {
+        if place >= self.by_payoff.len() {
+            self.by_payoff.resize(place + 1, 0);
+        }
         self.by_payoff[place] += i64::from(rounds);
     }
 
@@ -77,16 +95,17 @@ pub(crate) struct RoundDetails<'a> {
     sums: &'a [i64],
     pub side_bets: &'a [i64],
     by_payoff: &'a [i64],
+    spots: u8,
 }
 
 impl<'a> RoundDetails<'a> {
     /// The side bets have so many sums. Returns `None` unless there are some rounds, and all of
     /// them have their details.
-    pub fn new(all: &'a [i64], side_bet_sums: usize) -> Option<Self> {
+    pub fn new(all: &'a [i64], side_bet_sums: usize, spots: u8) -> Option<Self> {
         let (sums, rest) = all.get(FIRST_DETAIL..)?.split_at_checked(SIDE_BETS)?;
         let (side_bets, by_payoff) = rest.split_at_checked(side_bet_sums)?;
         let is_complete = all[0] > 0 && by_payoff.iter().sum::<i64>() == all[0];
-        is_complete.then_some(Self { rounds: all[0] as f64, sums, side_bets, by_payoff })
+        is_complete.then_some(Self { rounds: all[0] as f64, sums, side_bets, by_payoff, spots })
     }
 
     fn mean(self, detail: usize) -> f64 {
@@ -105,14 +124,14 @@ impl<'a> RoundDetails<'a> {
         self.mean(OCCURRENCES + occurrence as usize)
     }
 
-    pub fn share_paying(self, payoff: Payoff) -> f64 {
-        let rounds = self.by_payoff.get(usize::from(PayoffCode::new(payoff).0));
+    pub fn share_winning(self, winnings: Winnings) -> f64 {
+        let rounds = self.by_payoff.get(place_of(winnings, self.spots));
         rounds.map_or(0.0, |&rounds| rounds as f64 / self.rounds)
     }
 
-    /// Yields the payoffs that some round had.
-    pub fn payoffs(self) -> impl Iterator<Item = Payoff> {
-        let seen = PayoffCode::all().zip(self.by_payoff).filter(|(_, rounds)| **rounds > 0);
-        seen.map(|(code, _)| code.payoff())
+    /// Yields the winnings that some round had, each with its share of the rounds.
+    pub fn winnings(self) -> impl Iterator<Item = (Winnings, f64)> {
+        let seen = self.by_payoff.iter().enumerate().filter(|(_, rounds)| **rounds > 0);
+        seen.map(move |(at, &rounds)| (winnings_at(at, self.spots), rounds as f64 / self.rounds))
     }
 }

@@ -41,7 +41,7 @@ impl LastRounds<'_> {
         };
         let round = simulator.finish_run_out(recent, lane, chance, known, on_card);
         let is_counted = |it: &Round| {
-            side_bets.as_mut().is_none_or(|counts| side_lanes.finish(lane, it.count, counts))
+            side_bets.as_mut().is_none_or(|counts| side_lanes.finish(lane, it.entry.count, counts))
         };
         round.filter(is_counted).unwrap_or_else(|| self.replay(lane))
     }

@@ -2,13 +2,16 @@
 //!
 //! Cards are dealt a few dozen steps at a time, and run through an automaton. The settler only
 //! counts payoffs, which is fastest; the recorder reports each round with its count and luck. Both
-//! get the very cards of the plain shoe and round, and tests hold all three equal.
+//! get the very cards of the plain shoe and round, and tests hold all three equal. They play a lone
+//! seat. Any other table is played a round at a time, by [`table`].
 
 mod action_evaluator;
 mod anchor;
 mod automaton;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx2_ranks;
 #[cfg(target_arch = "x86_64")]
 mod avx2_recorder;
 #[cfg(target_arch = "x86_64")]
@@ -26,11 +29,14 @@ mod open_round;
 mod payoff_counts;
 mod plain;
 mod probing;
+mod rank_lanes;
 mod recent;
 mod recorder;
+mod round;
 mod settle;
 mod side_bets;
 mod state_values;
+mod table;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -38,9 +44,9 @@ mod walk;
 
 use std::sync::{Arc, OnceLock};
 
-use super::rules::{DealingRules, Facts, PayoffCode};
-use super::side_bets::{ClassTables, SideCards};
-use super::strategy::{Count, Counter, Game, SkewedShoe};
+use super::rules::{DealingRules, Seats, SevenColours};
+use super::side_bets::ClassTables;
+use super::strategy::{Attendance, Counter, Game, SkewedShoe, Unseen};
 use crate::engine::{Backend, Block, LANES, Tally, with_lanes};
 use anchor::{Anchor, WEIGHT_PER_ROUND};
 use automaton::Automaton;
@@ -50,6 +56,7 @@ use dealer::DealerLanes;
 use in_lanes::Buffers;
 use payoff_counts::PayoffCounts;
 use state_values::StateValues;
+use table::OtherHands;
 use walk::WalkTables;
 
 pub(crate) use action_evaluator::ActionEvaluator;
@@ -57,32 +64,22 @@ pub(crate) use anchor::Probes;
 pub(crate) use control_variate::MAX_CONTROLLED_CARDS;
 pub(crate) use details::RoundDetails;
 pub(crate) use plain::PlayObserver;
+pub(crate) use round::{Entry, Round};
 pub(crate) use side_bets::SideBetCounts;
 pub(crate) use tally::{AnchoredWeights, RoundTally, SumWeights};
 
 /// No run gets this far, so what is measured on this block does not depend on a run's own shoes.
 const TRIAL_BLOCK: u64 = u64::MAX;
 
-/// This records the player's part in one round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Round {
-    /// The count is taken before the deal, and is zero if the player does not count.
-    pub count: Count,
-    pub payoff: PayoffCode,
-    pub facts: Facts,
-    /// Luck is in the units of [`LuckScale`], and is zero if it is not measured.
-    pub luck: i32,
-    /// Only a round that is played plainly has these, if there are side bets.
-    pub side_cards: Option<SideCards>,
-}
-
 /// A simulator is a game and a table, ready to play blocks.
 pub(crate) struct Simulator {
     game: Game,
     dealing: DealingRules,
     counter: Option<Counter>,
-    /// The automaton plays one seat. A fuller table plays the plain round.
+    /// The automaton plays one of the player's spots against the dealer.
     automaton: Automaton,
+    /// This plays the rest of a table, unless the player has a lone seat.
+    other_hands: Option<OtherHands>,
     /// A game that is too large to compile plays the plain round, with no luck measured.
     is_compiled: bool,
     /// These are made when they are first needed, which is never if each round is recorded.
@@ -96,10 +93,12 @@ pub(crate) struct Simulator {
 impl Simulator {
     /// A game with index plays needs a counter.
     pub fn new(game: Game, dealing: DealingRules, counter: Option<Counter>) -> Self {
-        let automaton = Compiler::of_rounds(&game);
+        let is_lone = Self::is_lone_seat(&dealing, counter.as_ref());
+        let automaton = Compiler::of_rounds(&game, !is_lone);
         let is_compiled = automaton.is_some();
         Self {
             is_compiled,
+            other_hands: (is_compiled && !is_lone).then(|| OtherHands::new(&game)),
             ..Self::of_automaton(game, dealing, counter, automaton.unwrap_or_else(Automaton::new))
         }
     }
@@ -116,6 +115,7 @@ impl Simulator {
             dealing,
             counter,
             automaton,
+            other_hands: None,
             is_compiled: false,
             walk_tables: OnceLock::new(),
             variate: None,
@@ -161,18 +161,42 @@ impl Simulator {
         Some(variate)
     }
 
-    pub fn is_vectorized(dealing: &DealingRules) -> bool {
-        dealing.other_players == 0
+    /// A lone seat is played in every round, by a count that is only a sum of tags.
+    fn is_lone_seat(dealing: &DealingRules, counter: Option<&Counter>) -> bool {
+        let is_simple = |Counter { system, attendance, .. }: &Counter| {
+            *attendance == Attendance::default()
+                && !system.counts_red_sevens
+                && system.ace_weight == 0
+        };
+        dealing.seats == Seats::ALONE && counter.is_none_or(is_simple)
     }
 
-    fn plays_in_lanes(&self) -> bool {
-        Self::is_vectorized(&self.dealing) && self.is_compiled
+    /// Returns the player's entry for the next round, or `None` if he moves on to a new shoe.
+    #[inline(always)]
+    fn next_entry(&self, unseen: impl FnOnce(&Counter) -> Unseen, was_in: bool) -> Option<Entry> {
+        let usual = self.dealing.seats.own;
+        let Some(counter) = &self.counter else { return Some(Entry { count: 0, spots: usual }) };
+        let count = counter.count_for_bet(unseen(counter));
+        Some(Entry { count, spots: counter.attendance.next_spots(count, was_in, usual)? })
+    }
+
+    /// Returns whether some rounds may have several spots, or none.
+    pub fn has_other_than_one_spot(&self) -> bool {
+        let varies = |counter: &Counter| counter.attendance != Attendance::default();
+        self.dealing.seats.own > 1 || self.counter.as_ref().is_some_and(varies)
+    }
+
+    fn first_entry(&self) -> Entry {
+        let fresh =
+            |it: &Counter| it.unseen(&self.dealing.composition.counts(), SevenColours::NONE);
+        self.next_entry(fresh, false).expect("nobody gives up a fresh shoe")
     }
 
     /// Counts the payoffs and luck of a block, for a player who does not count cards.
     pub fn count_payoffs(&self, block: &Block) -> PayoffCounts {
-        let (mut counts, in_lanes) = (PayoffCounts::new(self), self.plays_in_lanes());
-        let side_bets = if in_lanes && (self.variate.is_none() || self.anchor.is_some()) {
+        let mut counts = PayoffCounts::new(self);
+        let is_lone = self.is_compiled && self.other_hands.is_none();
+        let side_bets = if is_lone && (self.variate.is_none() || self.anchor.is_some()) {
             let mut buffers = Buffers::new(self);
             for first in self.first_shoes() {
                 with_lanes!(block.backend, lanes => {
@@ -181,7 +205,10 @@ impl Simulator {
             }
             buffers.side_bets
         } else if let Some(anchor) = self.anchor {
-            self.probe_plainly(anchor, block, &mut counts)
+            match &self.other_hands {
+                Some(other_hands) => self.probe_at_table(other_hands, anchor, block, &mut counts),
+                None => self.probe_plainly(anchor, block, &mut counts),
+            }
         } else {
             self.record_block(
                 block,
@@ -210,9 +237,12 @@ impl Simulator {
         firsts: impl IntoIterator<Item = u32>,
         record: &mut impl FnMut(usize, Round),
     ) -> Option<SideBetCounts> {
+        if let Some(other_hands) = &self.other_hands {
+            return self.record_at_table(other_hands, block, firsts, record);
+        }
         let mut buffers = Buffers::new(self);
         for first in firsts {
-            if self.plays_in_lanes() {
+            if self.is_compiled {
                 with_lanes!(block.backend, lanes => {
                     self.record_in_lanes(lanes.recording(), block, first, &mut buffers, record)
                 });

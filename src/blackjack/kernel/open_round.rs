@@ -5,9 +5,9 @@
 use super::automaton::{Automaton, CardTransition, Ending, SplitWinnings, event};
 use super::control_variate::{ControlVariate, RankRow, luck, split_card_values};
 use super::recent::{RECENT_STEPS, RecentSteps};
-use super::{Round, Simulator};
+use super::{Entry, Round, Simulator};
 use crate::blackjack::rules::{RANKS, Rank, Shoe, SuitDraws};
-use crate::blackjack::strategy::{Condition, Count};
+use crate::blackjack::strategy::{Condition, Count, Moment};
 use crate::engine::Generator;
 
 /// This is all that the automaton knows of a round that waits for a card.
@@ -84,14 +84,16 @@ impl Simulator {
             } else {
                 round.last = self.automaton.next(round.last.state(), card);
             }
-            let count = |hole_card: usize| {
+            let count = |Moment { hole_card, .. }| {
                 let mut unseen = *shoe.left();
-                unseen.get_mut(hole_card).into_iter().for_each(|it| *it += 1);
-                self.counter.as_ref().map_or(0, |counter| counter.count(&unseen))
+                unseen.get_mut(usize::from(hole_card)).into_iter().for_each(|it| *it += 1);
+                self.counter
+                    .as_ref()
+                    .map_or(0, |counter| counter.count(&unseen, shoe.seven_colours))
             };
             let holds = |it: Condition| it.holds(count, |look| shoe.suit_draw(look));
-            if let Some(Ending { payoff, facts }) = round.settle(&self.automaton, holds) {
-                return Round { count: 0, payoff, facts, luck: round.luck, side_cards: None };
+            if let Some(ending) = round.settle(&self.automaton, holds) {
+                return Round::of_one_spot(0, ending, round.luck);
             }
         }
     }
@@ -125,7 +127,7 @@ impl Simulator {
         shoe.suit_draws = suit_draws;
         let (round, count) = known.unwrap_or((retraced, 0));
         Some(Round {
-            count,
+            entry: Entry { count, spots: 1 },
             ..self.finish_round(round, &mut shoe, known.and(self.variate.as_ref()), on_card)
         })
     }

@@ -1,9 +1,9 @@
 //! This module counts the rounds of one block as they are played, and turns that into a tally.
 
-use super::anchor::{AnchoredSums, Probes, WEIGHT_PER_ROUND};
+use super::anchor::{Anchor, AnchoredSums, Probes, WEIGHT_PER_ROUND};
 use super::automaton::Ending;
-use super::details::{DetailCounts, FIRST_DETAIL};
-use super::tally::{ANCHORED_MEASURES, LUCK, MEASURES, RoundTally, measures};
+use super::details::{DetailCounts, FIRST_DETAIL, place_of};
+use super::tally::{ANCHORED_MEASURES, LUCK, MEASURES, RoundTally, measures, measures_of_spots};
 use super::{Round, Simulator};
 use crate::blackjack::rules::PayoffCode;
 use crate::engine::{LANES, Row};
@@ -13,7 +13,7 @@ use crate::stats::UnitSums;
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct PayoffCounts {
     rounds: [Row<u16>; PayoffCode::CLASSIC],
-    /// These sum the measures of the rounds whose payoff is too large for `rounds`, once there is one.
+    /// These sum the measures of the rounds that do not fit `rounds`, once there is one.
     large: Option<Box<[[i64; MEASURES]; LANES]>>,
     luck: [i64; LANES],
     anchored: [AnchoredSums; LANES],
@@ -54,31 +54,47 @@ impl PayoffCounts {
 
     #[cold]
     fn add_large(&mut self, lane: usize, payoff: PayoffCode) {
-        self.details.add_payoff(payoff, 1);
+        self.details.add_payoff(payoff.0.into(), 1);
+        self.add_measures(lane, measures(payoff.payoff()));
+    }
+
+    #[inline(always)]
+    fn add_measures(&mut self, lane: usize, measures: [i64; MEASURES]) {
         let sums = &mut self.large.get_or_insert_with(|| Box::new([[0; MEASURES]; LANES]))[lane];
-        sums.iter_mut().zip(measures(payoff.payoff())).for_each(|(sum, each)| *sum += each);
+        sums.iter_mut().zip(measures).for_each(|(sum, each)| *sum += each);
     }
 
     /// The round must not be insured.
     #[inline(always)]
     pub fn add(&mut self, lane: usize, round: Round) {
-        self.add_ending(lane, Ending { payoff: round.payoff, facts: round.facts }, true);
-        self.luck[lane] += i64::from(round.luck);
+        self.luck[lane] += round.luck;
+        if round.entry.spots == 1 {
+            return self.add_ending(
+                lane,
+                Ending { payoff: round.payoff, facts: round.facts },
+                true,
+            );
+        }
+        self.details.add(round.facts, 1);
+        self.details.add_payoff(place_of(round.winnings(), round.entry.spots), 1);
+        self.add_measures(lane, measures_of_spots(round.winnings()));
     }
 
     /// Adds a probe, which took more cards than `outlasted` of its shoe's rounds began with.
     #[inline(always)]
     pub(super) fn add_probe(&mut self, lane: usize, weight: i64, outlasted: usize, probe: Round) {
-        self.anchored[lane].add(weight - WEIGHT_PER_ROUND * outlasted as i64, probe.payoff);
-        self.luck[lane] += weight * i64::from(probe.luck);
+        self.anchored[lane].add(weight - WEIGHT_PER_ROUND * outlasted as i64, probe.winnings());
+        self.luck[lane] += weight * probe.luck;
     }
 
     /// Adds a real round that ran out of cards, for which no probe stands.
     pub(super) fn add_run_out(&mut self, lane: usize, probes: Probes, round: Round) {
-        self.anchored[lane].add(probes.weight_of_round(), round.payoff);
+        self.anchored[lane].add(probes.weight_of_round(), round.winnings());
     }
 
-    pub(super) fn add_exact(&mut self, weight: i64) {
+    /// Adds what the exact EV stands for, in one shoe of each lane.
+    pub(super) fn add_exact(&mut self, Anchor { probes, usual_weight }: Anchor) {
+        let weight = usual_weight * i64::from(probes.per_shoe);
         self.anchored.iter_mut().for_each(|sums| sums.exact += weight);
     }
 
@@ -89,7 +105,7 @@ impl PayoffCounts {
         let seen = PayoffCode::all().zip(&self.rounds).filter(|(_, row)| row.0 != [0; LANES]);
         for (code, counts) in seen {
             self.details.add_payoff(
-                code,
+                code.0.into(),
                 counts.0.iter().map(|&it| u32::from(it)).fold(0, u32::wrapping_add),
             );
             let each = by_measure.iter_mut().zip(measures(code.payoff()));

@@ -1,12 +1,12 @@
 //! This module deals the probes of the [anchored estimator](super::anchor), in lanes and plainly.
 
-use super::anchor::{Anchor, GENERATORS_PER_PROBE, Probes, WEIGHT_PER_ROUND};
+use super::anchor::{Anchor, GENERATORS_PER_PROBE, Probes};
 use super::control_variate::RankRow;
 use super::dealer::{DealerLanes, Shoes};
 use super::payoff_counts::PayoffCounts;
 use super::recent::{RECENT_STEPS, RecentSteps};
 use super::recorder::{Recorder, each_lane};
-use super::{SideBetCounts, Simulator};
+use super::{Round, SideBetCounts, Simulator};
 use crate::blackjack::rules::{Rank, Shoe};
 use crate::engine::{Block, LANES, Row};
 
@@ -28,7 +28,7 @@ impl Simulator {
     pub(super) fn probe_in_lanes<L: DealerLanes>(
         &self,
         lanes: L,
-        Anchor { probes: Probes { depth, per_shoe }, usual_weight }: Anchor,
+        anchor @ Anchor { probes: Probes { depth, per_shoe }, .. }: Anchor,
         ShoesToProbe { shoes, recent, rounds_ended, block, first }: ShoesToProbe<L>,
         counts: &mut PayoffCounts,
     ) {
@@ -38,7 +38,7 @@ impl Simulator {
             #[inline(always)]
             || {
                 let weights: [i64; LANES] = std::array::from_fn(|lane| {
-                    WEIGHT_PER_ROUND * (i64::from(rounds_ended.0[lane]) + 1) - usual_weight
+                    anchor.weight_of(u32::from(rounds_ended.0[lane]) + 1)
                 });
                 let left: [RankRow; LANES] = shoes.left();
                 let mut recorder = Recorder::new(lanes.recording(), self);
@@ -74,42 +74,56 @@ impl Simulator {
                 }
             },
         );
-        counts.add_exact(usual_weight * i64::from(per_shoe));
+        counts.add_exact(anchor);
     }
 
     /// Plays a block by the plain rules, with its probes.
     pub(super) fn probe_plainly(
         &self,
-        Anchor { probes, usual_weight }: Anchor,
+        anchor: Anchor,
         block: &Block,
         counts: &mut PayoffCounts,
     ) -> Option<SideBetCounts> {
-        let (composition, mut side_bets) = (self.dealing.composition, SideBetCounts::new(self));
+        let mut side_bets = SideBetCounts::new(self);
         for number in 0..self.dealing.shoes_per_block() {
-            let (lane, mut starts) = (number as usize % LANES, Vec::new());
-            self.dealing.play_shoe(block.generator(number), |shoe| {
-                starts.push(shoe.dealt() as usize);
-                let round = self.play_plain_round(shoe, None, &mut |_| ());
-                counts.add(lane, round);
+            for round in self.probe_plain_shoe(anchor, block, number, counts) {
+                counts.add(number as usize % LANES, round);
                 side_bets.iter_mut().for_each(|counts| counts.add(round));
-                if shoe.cards_over() > 0 {
-                    counts.add_run_out(lane, probes, round);
-                }
-            });
-            let weight = WEIGHT_PER_ROUND * starts.len() as i64 - usual_weight;
-            let mut front = Shoe::new(composition, block.generator(number));
-            let dealt: Vec<Rank> = (0..probes.depth).map(|_| front.draw()).collect();
-            for probe in 1..=probes.per_shoe {
-                let generator = block.generator(number + probe * GENERATORS_PER_PROBE);
-                let mut shoe = Shoe::part_dealt(composition, *front.left(), generator);
-                shoe.take_back(dealt.clone());
-                let round = self.play_plain_round(&mut shoe, self.variate.as_ref(), &mut |_| ());
-                let outlasted = starts.iter().filter(|&&at| at + shoe.cards_over() > dealt.len());
-                counts.add_probe(lane, weight, outlasted.count(), round);
             }
         }
-        let shoes_per_lane = self.first_shoes().count() as i64;
-        counts.add_exact(shoes_per_lane * usual_weight * i64::from(probes.per_shoe));
+        self.first_shoes().for_each(|_| counts.add_exact(anchor));
         side_bets
+    }
+
+    /// Adds one shoe's probes, and any real round that ran out. Returns the real rounds.
+    pub(super) fn probe_plain_shoe(
+        &self,
+        anchor: Anchor,
+        block: &Block,
+        number: u32,
+        counts: &mut PayoffCounts,
+    ) -> Vec<Round> {
+        let (probes, composition, entry) =
+            (anchor.probes, self.dealing.composition, self.first_entry());
+        let (lane, mut starts, mut rounds) = (number as usize % LANES, Vec::new(), Vec::new());
+        self.dealing.play_shoe(block.generator(number), |shoe| {
+            starts.push(shoe.dealt() as usize);
+            let round = self.play_plain_round(shoe, entry, None, &mut |_| ());
+            rounds.push(round);
+            if shoe.cards_over() > 0 {
+                counts.add_run_out(lane, probes, round);
+            }
+        });
+        let mut front = Shoe::new(composition, block.generator(number));
+        let dealt: Vec<Rank> = (0..probes.depth).map(|_| front.draw()).collect();
+        for probe in 1..=probes.per_shoe {
+            let generator = block.generator(number + probe * GENERATORS_PER_PROBE);
+            let mut shoe = Shoe::part_dealt(composition, *front.left(), generator);
+            shoe.take_back(dealt.clone());
+            let round = self.play_plain_round(&mut shoe, entry, self.variate.as_ref(), &mut |_| ());
+            let outlasted = starts.iter().filter(|&&at| at + shoe.cards_over() > dealt.len());
+            counts.add_probe(lane, anchor.weight_of(rounds.len() as u32), outlasted.count(), round);
+        }
+        rounds
     }
 }

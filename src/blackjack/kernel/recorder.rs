@@ -8,9 +8,10 @@ use super::control_variate::{
     ControlVariate, Draw, ONE_RANK, RankRow, WIDTH, luck, split_card_values,
 };
 use super::open_round::OpenRound;
+use super::rank_lanes::RankLanes;
 use super::{Round, Simulator};
 use crate::blackjack::rules::{RANKS, RankCounts, Shuffle, SuitDraws};
-use crate::blackjack::strategy::{Conversion, Count};
+use crate::blackjack::strategy::{Conversion, Count, Moment};
 use crate::engine::{LANES, Portable, Row};
 
 /// This holds one lane's cards, and the luck of its round so far.
@@ -30,7 +31,7 @@ impl LaneLuck {
 }
 
 /// An instruction set may do these steps its own way.
-pub(super) trait RecorderLanes: Copy {
+pub(super) trait RecorderLanes: RankLanes {
     /// Reads each lane's entry of a table, or the last one if its place is past the end.
     #[inline(always)]
     fn look_up(self, table: &[u32], places: &Row<u32>, entries: &mut Row<u32>) {
@@ -127,8 +128,9 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
     #[inline(always)]
     pub fn new(lanes: L, simulator: &'a Simulator) -> Self {
         let (cards, counter) = (simulator.dealing.composition.counts(), simulator.counter.as_ref());
-        let running_count = counter.map_or(0, |counter| counter.tags.running_count(&cards));
-        let tag = |rank: usize| counter.and_then(|counter| counter.tags.steps.get(rank).copied());
+        let running_count = counter.map_or(0, |counter| counter.system.running_count(&cards));
+        let tag =
+            |rank: usize| counter.and_then(|counter| counter.system.tags.steps.get(rank).copied());
         Self {
             lanes,
             simulator,
@@ -141,7 +143,7 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
             events: Row::splat(0),
             rare_settlements: Row::splat(0),
             running_counts: Row::splat(running_count as u16),
-            counts: [counter.map_or(0, |counter| counter.count(&cards)); LANES],
+            counts: [simulator.first_entry().count; LANES],
             split_winnings: [SplitWinnings::default(); LANES],
             luck: [LaneLuck { left: RankRow::of_cards(&cards), ..LaneLuck::default() }; LANES],
             suit_draws: [SuitDraws::default(); LANES],
@@ -257,12 +259,9 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
         }
         let mut end_round = {
             #[inline(always)]
-            |lane: usize, Ending { payoff, facts }| {
+            |lane: usize, ending: Ending| {
                 let luck = if WITH_LUCK { self.luck[lane].take() } else { 0 };
-                record(
-                    lane,
-                    Round { count: self.counts[lane], payoff, facts, luck, side_cards: None },
-                );
+                record(lane, Round::of_one_spot(self.counts[lane], ending, luck));
                 if let Some(conversion) = conversion {
                     self.counts[lane] = conversion.count(self.running_counts.0[lane] as i16);
                 }
@@ -310,7 +309,8 @@ impl<'a, L: RecorderLanes> Recorder<'a, L> {
         [ending, split]: [&mut u64; 2],
     ) {
         for lane in each_lane(self.lanes.lanes_with(&self.events, u8::MAX, event::FORK)) {
-            let count = |hole_card: usize| {
+            let count = |moment: Moment| {
+                let hole_card = usize::from(moment.hole_card);
                 let running =
                     self.running_counts.0[lane] as i16 - i16::from(self.tags[hole_card % WIDTH]);
                 conversions.map_or(0, |it| it[usize::from(hole_card < RANKS)].count(running))

@@ -25,10 +25,10 @@ impl SideBetCounts {
         Some(Self { rounds: vec![0; rows * tables.kinds()], tables })
     }
 
-    /// Counts a round that was played plainly.
-    pub(super) fn add(&mut self, Round { count, side_cards, .. }: Round) {
+    /// Counts a round that has its side cards.
+    pub(super) fn add(&mut self, Round { entry, side_cards, .. }: Round) {
         if let Some(cards) = side_cards {
-            self.add_kinds(count, self.tables.kinds_of(cards));
+            self.add_kinds(entry.count, self.tables.kinds_of(cards));
         }
     }
 
@@ -92,7 +92,9 @@ impl SideBetLanes {
     pub fn new(simulator: &Simulator) -> Self {
         let zeros = Row::splat(0);
         Self {
-            places: simulator.places_of_side_cards().map(|place| place as u8),
+            places: simulator
+                .places_of_side_cards(simulator.dealing.seats)
+                .map(|place| place as u8),
             cards_dealt: zeros,
             own: zeros,
             others: zeros,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::anchor::{AnchoredSums, Probes};
 use super::details::{DetailCounts, FIRST_DETAIL};
 use super::{LuckScale, Simulator};
-use crate::blackjack::rules::{Payoff, Prices, ShoeComposition};
+use crate::blackjack::rules::{Payoff, Prices, ShoeComposition, Winnings};
 use crate::engine::{Kernel, LANES, Tally};
 use crate::stats::{Estimate, UnitSums};
 
@@ -78,6 +78,13 @@ pub(super) fn measures(payoff: Payoff) -> [i64; MEASURES] {
         return [1, 0, 1, 0, 0, 0, 0];
     }
     [1, parts, 0, 0, parts * parts, (parts < 0).into(), (parts == 0).into()]
+}
+
+/// Does the same for several spots. Whether they win then depends on what a natural pays, so that
+/// and their SD are left to the [details](super::details).
+#[inline(always)]
+pub(super) fn measures_of_spots(Winnings { parts, naturals }: Winnings) -> [i64; MEASURES] {
+    [1, parts.into(), naturals.into(), 0, 0, 0, 0]
 }
 
 /// The sums of the measures are followed by the [details](super::details).

@@ -128,8 +128,31 @@ impl Payoff {
     }
 
     /// Returns the whole payoff, in initial bets.
+    pub fn bets(self, prices: Prices) -> f64 {
+        Winnings::from(self).bets(prices)
+    }
+}
+
+/// Winnings are the payoffs of any number of spots, added up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Winnings {
+    /// These leave out the payouts of the naturals.
+    pub parts: i16,
+    pub naturals: u8,
+}
+
+impl From<Payoff> for Winnings {
+    #[inline(always)]
+    fn from(payoff: Payoff) -> Self {
+        Self { parts: payoff.parts(), naturals: payoff.is_natural().into() }
+    }
+}
+
+impl Winnings {
+    /// Returns them in the initial bets of one spot.
+    #[inline(always)]
     pub fn bets(self, Prices { part, natural }: Prices) -> f64 {
-        f64::from(self.parts()) * part + if self.is_natural() { natural } else { 0.0 }
+        f64::from(self.parts) * part + f64::from(self.naturals) * natural
     }
 }
 

@@ -12,6 +12,7 @@ pub(crate) struct Rank(u8);
 
 impl Rank {
     pub const ACE: Self = Self(0);
+    pub const SEVEN: Self = Self(6);
     pub const TEN: Self = Self(9);
 
     /// Shoe counts and pair rows have the ace first.
@@ -20,6 +21,12 @@ impl Rank {
     /// A chart's columns have the ace last.
     pub const COLUMNS: [Self; RANKS] =
         [Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7), Self(8), Self(9), Self(0)];
+
+    /// Takes any index beyond the ranks for a ten.
+    #[inline(always)]
+    pub fn of_index(index: usize) -> Self {
+        Self(index.min(RANKS - 1) as u8)
+    }
 
     pub const fn index(self) -> usize {
         self.0 as usize

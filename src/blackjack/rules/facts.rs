@@ -38,6 +38,11 @@ impl Facts {
         self.occurred >> occurrence as u8 & 1 != 0
     }
 
+    /// Returns whether a hand that was dealt face down has been turned over by the end of its turn.
+    pub fn is_turned_over(self, is_live: bool) -> bool {
+        !is_live || self.has(Occurrence::Double) || self.has(Occurrence::Split)
+    }
+
     #[inline(always)]
     pub fn and(self, other: Self) -> Self {
         let wager = self.wager.wrapping_add(other.wager);

@@ -12,12 +12,14 @@ mod payoff_code;
 mod prizes;
 mod round;
 mod round_length;
+mod seats;
 mod shoe;
 mod showing;
+mod suit_draws;
 mod turn;
 
 pub(crate) use action::{Action, Preferences};
-pub(crate) use bet::{Bet, DealerResult, HandEnding, Payoff, Prices};
+pub(crate) use bet::{Bet, DealerResult, HandEnding, Payoff, Prices, Winnings};
 pub(crate) use card::{Deck, RANKS, Rank, RankCounts, ShoeComposition};
 pub(crate) use facts::{Facts, Occurrence};
 pub(crate) use hand::{Cards, Hand};
@@ -26,9 +28,11 @@ pub(crate) use holding::{Holding, Origin, Stake, Suits};
 pub(crate) use holding_graph::{Edge, HoldingGraph, Node};
 pub(crate) use payoff_code::{PayoffCode, unzigzag, zigzag};
 pub(crate) use prizes::{Bonus21, Odds, SuitChances};
-pub(crate) use round::{MAX_SEATS, Recipient, RoundInputs, Seat};
-pub(crate) use shoe::{DealingRules, MAX_CARDS, Shoe, Shuffle, SuitDraws};
+pub(crate) use round::{Recipient, RoundInputs};
+pub(crate) use seats::{MAX_SEATS, Seat, Seats};
+pub(crate) use shoe::{DealingRules, MAX_CARDS, Shoe, Shuffle};
 pub(crate) use showing::Showing;
+pub(crate) use suit_draws::{SevenColours, SuitDraws};
 pub(crate) use turn::{Decision, FirstCards, Turn, TurnInputs, TurnSteps, swapped};
 
 /// Splitting makes at most this many hands.

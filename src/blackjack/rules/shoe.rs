@@ -1,9 +1,9 @@
 //! This module says how a table deals its shoes, and has a plain shoe that deals card by card.
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
 use super::card::{RANKS, Rank, RankCounts, ShoeComposition};
 use super::round::Recipient;
+use super::seats::Seats;
+use super::suit_draws::{SevenColours, SuitDraws};
 use crate::engine::{Generator, LANES};
 
 /// A shoe holds up to 1,000 decks, since the kernel counts its cards in 16 bits.
@@ -29,10 +29,17 @@ pub(crate) struct DealingRules {
     pub composition: ShoeComposition,
     pub shuffle: Shuffle,
     pub burn_cards: u32,
-    pub other_players: u8,
+    pub seats: Seats,
+    /// The other players' first cards are seen only when they are turned over.
+    pub is_face_down: bool,
 }
 
 impl DealingRules {
+    #[cfg(test)]
+    pub fn alone(composition: ShoeComposition, shuffle: Shuffle, burn_cards: u32) -> Self {
+        Self { composition, shuffle, burn_cards, seats: Seats::ALONE, is_face_down: false }
+    }
+
     /// Shoe `n` of a block uses the block's generator `n`, and is in lane `n mod LANES`.
     ///
     /// The rules play no part, so that variants with the same shoe get the same cards.
@@ -41,15 +48,11 @@ impl DealingRules {
             Shuffle::AfterRounds(rounds) => rounds,
             Shuffle::AfterCards(cards) => {
                 // A hand takes about 2.7 cards, and the dealer has one too.
-                let hands = u32::from(self.other_players) + 2;
+                let hands = self.seats.all() as u32 + 1;
                 (10 * cards.saturating_sub(self.burn_cards)).div_ceil(27 * hands)
             }
         };
         (ROUNDS_PER_LANE / rounds.max(1)).max(1) * LANES as u32
-    }
-
-    pub fn seats(&self) -> usize {
-        usize::from(self.other_players) + 1
     }
 
     /// Returns how many cards can be dealt before the shoe runs out.
@@ -57,23 +60,44 @@ impl DealingRules {
         if self.composition.is_finite() { self.composition.size() as usize } else { usize::MAX }
     }
 
+    /// Returns how many cards any shoe deals that is played to its end.
+    pub fn cards_surely_dealt(&self) -> usize {
+        match self.shuffle {
+            Shuffle::AfterCards(cards) => cards as usize,
+            Shuffle::AfterRounds(_) => self.burn_cards as usize,
+        }
+    }
+
+    /// Returns a shoe that is ready for a round, once so many cards have gone. The burnt ones
+    /// always have.
+    pub fn shoe_after(&self, dealt: u32, generator: Generator) -> Shoe {
+        let mut shoe = Shoe::new(self.composition, generator);
+        (0..self.burn_cards).for_each(|_| _ = shoe.draw());
+        shoe.burnt = shoe.gone();
+        (self.burn_cards..dealt).for_each(|_| _ = shoe.draw());
+        shoe.clear_table();
+        shoe
+    }
+
+    /// After so many rounds, the shuffle is due once this many cards have gone.
+    #[inline(always)]
+    pub fn shuffle_place(&self, rounds: u32) -> usize {
+        match self.shuffle {
+            Shuffle::AfterCards(cards) => self.cards_in_shoe().min(cards as usize),
+            Shuffle::AfterRounds(limit) if rounds >= limit => 0,
+            Shuffle::AfterRounds(_) => self.cards_in_shoe(),
+        }
+    }
+
     /// Plays a shoe from one shuffle to the next.
     pub fn play_shoe(&self, generator: Generator, mut play_round: impl FnMut(&mut Shoe)) {
-        let mut shoe = Shoe::new(self.composition, generator);
-        for _ in 0..self.burn_cards {
-            shoe.draw();
-        }
-        shoe.burnt = shoe.gone();
+        let mut shoe = self.shoe_after(0, generator);
         for rounds in 1.. {
-            shoe.clear_table();
             play_round(&mut shoe);
-            let shuffle_is_due = match self.shuffle {
-                Shuffle::AfterCards(cards) => shoe.dealt >= cards,
-                Shuffle::AfterRounds(limit) => rounds >= limit,
-            };
-            if shuffle_is_due || shoe.dealt as usize >= self.cards_in_shoe() {
+            if shoe.dealt as usize >= self.shuffle_place(rounds) {
                 return;
             }
+            shoe.clear_table();
         }
     }
 }
@@ -105,37 +129,20 @@ fn minus(mut cards: RankCounts, gone: &RankCounts) -> RankCounts {
     cards
 }
 
-/// Suits are drawn apart from the cards, so that looking at them changes no card of the shoe.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct SuitDraws(u64);
-
-impl SuitDraws {
-    /// The generator is that of a shoe that has not yet been dealt from.
-    #[inline]
-    pub fn of(mut generator: Generator) -> Self {
-        let mut word = || u64::from(generator.below(1 << 31));
-        Self(word() << 32 | word())
-    }
-
-    /// Returns the draw of one look at suits, once so many cards have been `dealt`.
-    #[inline]
-    pub fn draw(self, dealt: u32, look: u8) -> u32 {
-        let place = u64::from(dealt) << 8 | u64::from(look);
-        (xxh3_64_with_seed(&place.to_le_bytes(), self.0) >> 32) as u32
-    }
-}
-
 /// A shoe is never shuffled. Instead, each card is drawn at random from the counts that are left.
 #[derive(Clone)]
 pub(crate) struct Shoe {
     composition: ShoeComposition,
     generator: Generator,
     pub suit_draws: SuitDraws,
+    /// These are drawn only for a count that needs them.
+    pub seven_colours: SevenColours,
     left: RankCounts,
     cards_left: u32,
     discards: RankCounts,
     /// The burnt cards are among the discards too.
     burnt: RankCounts,
+    face_down: RankCounts,
     hole_card: Option<Rank>,
     dealt: u32,
     /// If there are any, the shoe goes on with these once it is empty, from the last to the first.
@@ -147,11 +154,13 @@ impl Shoe {
         Self {
             composition,
             suit_draws: SuitDraws::of(generator.clone()),
+            seven_colours: SevenColours::NONE,
             generator,
             left: composition.counts(),
             cards_left: composition.size(),
             discards: [0; RANKS],
             burnt: [0; RANKS],
+            face_down: [0; RANKS],
             hole_card: None,
             dealt: 0,
             taken_back: Vec::new(),
@@ -218,7 +227,14 @@ impl Shoe {
     /// Returns the cards that a player has not seen when he bets or acts.
     #[inline]
     pub fn unseen(&self) -> RankCounts {
-        plus(plus(self.left, &self.burnt), &ONE_CARD[self.hole_card.map_or(RANKS, Rank::index)])
+        let hole_card = &ONE_CARD[self.hole_card.map_or(RANKS, Rank::index)];
+        plus(plus(plus(self.left, &self.burnt), &self.face_down), hole_card)
+    }
+
+    /// Hides a card that has been dealt, or turns it over again.
+    pub fn set_face_down(&mut self, card: Rank, is_face_down: bool) {
+        let change = if is_face_down { plus } else { minus };
+        self.face_down = change(self.face_down, &ONE_CARD[card.index()]);
     }
 
     #[inline]
@@ -236,8 +252,8 @@ impl Shoe {
     }
 
     #[inline]
-    fn clear_table(&mut self) {
-        (self.hole_card, self.discards) = (None, self.gone());
+    pub fn clear_table(&mut self) {
+        (self.hole_card, self.face_down, self.discards) = (None, [0; RANKS], self.gone());
     }
 
     #[inline(always)]
@@ -309,8 +325,8 @@ mod tests {
     #[test]
     fn all_cards_are_seen_but_the_burnt_ones_and_the_hole_card_until_it_is_turned() {
         let (composition, shuffle) = (ShoeComposition::decks(1), Shuffle::AfterRounds(3));
-        let dealing = DealingRules { composition, shuffle, burn_cards: 5, other_players: 1 };
-        let [other, player] = [Seat::Other, Seat::Player].map(Recipient::Seat);
+        let dealing = DealingRules::alone(composition, shuffle, 5);
+        let [other, player] = [Seat::Other, Seat::Player(0)].map(Recipient::Seat);
         let mut unseen = ONE_DECK;
         dealing.play_shoe(generator(), |shoe| {
             assert_eq!(shoe.unseen(), unseen);
@@ -328,10 +344,10 @@ mod tests {
         // With nothing but tens, every hand takes two cards.
         let composition = ShoeComposition::Finite([0, 0, 0, 0, 0, 0, 0, 0, 0, 40]);
         let mut rounds = 0;
-        let dealing = DealingRules { composition, shuffle, burn_cards, other_players };
+        let dealing = DealingRules::alone(composition, shuffle, burn_cards);
         let game = benchmark_game();
         dealing.play_shoe(generator(), |shoe| {
-            play_round(&game, dealing.seats(), 0, &mut || shoe.draw());
+            play_round(&game, usize::from(other_players) + 1, 0, &mut || shoe.draw());
             rounds += 1;
         });
         rounds

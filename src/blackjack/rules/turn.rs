@@ -67,6 +67,12 @@ pub(crate) struct Turn {
 impl Turn {
     pub const LOOKS: u8 = 4;
 
+    /// Numbers one seat's look at suits apart from those of the other seats.
+    #[inline(always)]
+    pub fn look(seats_after: usize, look: u8) -> u8 {
+        seats_after as u8 * Self::LOOKS + look
+    }
+
     /// Makes the turn of a lone hand that has not been split.
     pub fn of(holding: Holding) -> Self {
         Self { holding, is_doubling: false, split: None, next: None, is_original: true }

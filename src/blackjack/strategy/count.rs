@@ -1,6 +1,7 @@
-//! A card counter turns the cards that he has seen into the count that his bets and plays go by.
+//! A count system gives each card a tag, and says how their sum becomes the count that bets and
+//! plays go by.
 
-use crate::blackjack::rules::{Deck, RANKS, Rank, RankCounts, ShoeComposition};
+use crate::blackjack::rules::{Deck, RANKS, Rank, RankCounts};
 
 /// This is a true count or, in an unbalanced system, a running count.
 pub(crate) type Count = i8;
@@ -48,11 +49,11 @@ impl Tags {
         self.steps.map(|steps| f64::from(steps) / f64::from(self.steps_per_point))
     }
 
-    fn sum(&self, cards: &RankCounts) -> i32 {
+    pub(super) fn sum(&self, cards: &RankCounts) -> i32 {
         self.steps.iter().zip(cards).map(|(&tag, &count)| i32::from(tag) * count as i32).sum()
     }
 
-    fn mean_and_deviation(&self, cards: &RankCounts) -> (f64, f64) {
+    pub(super) fn mean_and_deviation(&self, cards: &RankCounts) -> (f64, f64) {
         let size = f64::from(cards.iter().sum::<u32>());
         let square =
             |(&tag, &count): (&i8, &u32)| f64::from(tag) * f64::from(tag) * f64::from(count);
@@ -66,22 +67,10 @@ impl Tags {
         [Deck::Standard, self.deck].iter().any(|deck| self.sum(&deck.counts()) == 0)
     }
 
-    fn last_running_count(&self) -> i32 {
+    /// The running count usually starts so as to end on this: 0 or, if the system is unbalanced, the
+    /// sum of one deck's tags. So KO starts at 4 - 4 x decks.
+    pub fn usual_pivot(&self) -> i32 {
         if self.are_balanced() { 0 } else { self.sum(&self.deck.counts()) }
-    }
-
-    /// Returns the running count, in steps, of one who has seen all but `unseen`. It starts so as
-    /// to end on 0 or, if unbalanced, on the sum of one deck's tags: KO starts at 4 - 4 x decks.
-    pub fn running_count(&self, unseen: &RankCounts) -> i16 {
-        (self.last_running_count() - self.sum(unseen)) as i16
-    }
-
-    /// Returns whether every running count of these cards fits the 16 bits that it is kept in.
-    pub fn can_count(&self, cards: &RankCounts) -> bool {
-        [i8::max, i8::min].into_iter().all(|pick| {
-            let one_sign = Self { steps: self.steps.map(|tag| pick(tag, 0)), ..*self };
-            i16::try_from(self.last_running_count() - one_sign.sum(cards)).is_ok()
-        })
     }
 }
 
@@ -90,17 +79,76 @@ pub(crate) struct System {
     pub tags: Tags,
     pub rounding: Rounding,
     pub deck_estimate: DeckEstimate,
+    /// This is the running count, in steps, once every card has been seen.
+    pub pivot: i32,
+    /// A seven's tag is then a mean: a red one counts a step more, and a black one a step less.
+    pub counts_red_sevens: bool,
+    /// For the bet, each ace beyond the unseen cards' share adds this many hundredths of a point.
+    pub ace_weight: i16,
 }
 
 impl System {
-    fn division(&self, unseen: u32) -> Division {
-        let steps = i32::from(self.tags.steps_per_point);
+    #[cfg(test)]
+    pub fn of(tags: Tags) -> Self {
+        Self {
+            tags,
+            rounding: Rounding::Floor,
+            deck_estimate: DeckEstimate::Exact,
+            pivot: tags.usual_pivot(),
+            counts_red_sevens: false,
+            ace_weight: 0,
+        }
+    }
+
+    /// Returns the same system, with a running count of `start` before any of these cards is seen.
+    pub fn starting_at(self, start: Count, cards: &RankCounts) -> Self {
+        let start = i32::from(start) * i32::from(self.tags.steps_per_point);
+        Self { pivot: start + self.tags.sum(cards), ..self }
+    }
+
+    /// Returns the running count, in steps, of one who has seen all but `unseen`.
+    pub fn running_count(&self, unseen: &RankCounts) -> i16 {
+        (self.pivot - self.tags.sum(unseen)) as i16
+    }
+
+    pub fn in_points(&self, steps: i32) -> f64 {
+        f64::from(steps) / f64::from(self.tags.steps_per_point)
+    }
+
+    /// Returns the tags that bets go by, with any side count folded in.
+    pub fn betting_points(&self) -> [f64; RANKS] {
+        let weight = f64::from(self.ace_weight) / 100.0;
+        let mut points =
+            self.tags.points().map(|tag| tag + weight / f64::from(self.cards_per_ace()));
+        points[Rank::ACE.index()] -= weight;
+        points
+    }
+
+    fn cards_per_ace(&self) -> u32 {
+        self.tags.deck.size() / self.tags.deck.counts()[Rank::ACE.index()]
+    }
+
+    /// Returns whether every running count of these cards fits the 16 bits that it is kept in.
+    pub fn can_count(&self, cards: &RankCounts) -> bool {
+        [i8::max, i8::min].into_iter().all(|pick| {
+            let one_sign = Tags { steps: self.tags.steps.map(|tag| pick(tag, 0)), ..self.tags };
+            i16::try_from(self.pivot - one_sign.sum(cards)).is_ok()
+        })
+    }
+
+    fn estimated(&self, unseen: u32) -> u32 {
         let deck = self.tags.deck.size();
         let grain = [1, deck / 2, deck][self.deck_estimate as usize];
-        let estimate = ((unseen + grain / 2) / grain).max(1) * grain;
-        let is_balanced = self.tags.are_balanced();
-        let (multiplier, divisor) =
-            if is_balanced { (deck as i32, steps * estimate as i32) } else { (1, steps) };
+        ((unseen + grain / 2) / grain).max(1) * grain
+    }
+
+    /// The running count is in steps that are so many times `finer` than the tags'.
+    fn division(&self, unseen: u32, finer: i64) -> Division {
+        let steps = finer * i64::from(self.tags.steps_per_point);
+        let (multiplier, divisor) = match self.tags.are_balanced() {
+            true => (self.tags.deck.size().into(), steps * i64::from(self.estimated(unseen))),
+            false => (1, steps),
+        };
         let offsets = match self.rounding {
             Rounding::Floor => [0, 0],
             Rounding::Truncate => [0, divisor - 1],
@@ -109,25 +157,26 @@ impl System {
         Division { multiplier, divisor, offsets }
     }
 
-    /// Returns whether the count of a fresh shoe of these cards is within the range of counts.
-    pub fn starts_in_range(&self, cards: &RankCounts) -> bool {
-        self.division(cards.iter().sum()).count(self.tags.running_count(cards)).abs() < MAX_COUNT
+    /// Returns the count that the first bet of a fresh shoe of these cards goes by.
+    pub fn first_count(&self, cards: &RankCounts) -> Count {
+        let conversion = SideCountConversion::new(self, cards.iter().sum());
+        conversion.count(self.running_count(cards), cards[Rank::ACE.index()])
     }
 }
 
 /// A count is (the running count x `multiplier` + an offset) / `divisor`, rounded down.
 #[derive(Clone, Copy)]
 pub(crate) struct Division {
-    pub multiplier: i32,
-    pub divisor: i32,
+    pub multiplier: i64,
+    pub divisor: i64,
     /// The first is for a running count from zero up, and the second for one below.
-    pub offsets: [i32; 2],
+    pub offsets: [i64; 2],
 }
 
 impl Division {
-    #[cold]
-    fn count(&self, running: i16) -> Count {
-        let above = i32::from(running) * self.multiplier + self.offsets[usize::from(running < 0)];
+    #[inline(never)]
+    fn count(&self, running: i64) -> Count {
+        let above = running * self.multiplier + self.offsets[usize::from(running < 0)];
         above.div_euclid(self.divisor).clamp((-MAX_COUNT).into(), MAX_COUNT.into()) as Count
     }
 }
@@ -135,15 +184,15 @@ impl Division {
 /// This turns a running count into a count, for one number of unseen cards.
 #[derive(Clone)]
 pub(crate) struct Conversion {
-    division: Division,
+    pub division: Division,
     /// The usual running counts are looked up, which is far faster than dividing.
     from_minus_128: [Count; 256],
 }
 
 impl Conversion {
-    fn new(system: &System, unseen: u32) -> Self {
-        let division = system.division(unseen);
-        let from_minus_128 = std::array::from_fn(|place| division.count(place as i16 - 128));
+    pub(super) fn new(system: &System, unseen: u32) -> Self {
+        let division = system.division(unseen, 1);
+        let from_minus_128 = std::array::from_fn(|place| division.count(place as i64 - 128));
         Self { division, from_minus_128 }
     }
 
@@ -151,93 +200,44 @@ impl Conversion {
     pub fn count(&self, running: i16) -> Count {
         match self.from_minus_128.get((i64::from(running) + 128) as usize) {
             Some(&count) => count,
-            None => self.division.count(running),
+            None => self.divide(running),
         }
+    }
+
+    #[cold]
+    fn divide(&self, running: i16) -> Count {
+        self.division.count(running.into())
     }
 }
 
-/// A counter is a system that has been prepared for one composition of the shoe.
+/// This does the same with an ace side count, in steps so fine that nothing is rounded before the end.
 #[derive(Clone)]
-pub(crate) struct Counter {
-    pub tags: Tags,
-    composition: ShoeComposition,
-    /// Each number of unseen cards has one. A hole card can outlast its shoe, and make one more.
-    conversions: Vec<Conversion>,
-    /// This is the running count once every card has been seen.
-    last_running_count: i16,
-    mean_tag: f64,
-    /// This is the standard deviation of the mean tag of half the shoe.
-    half_shoe_deviation: f64,
+pub(super) struct SideCountConversion {
+    division: Division,
+    /// These weigh the running count, each unseen ace, and the aces that were to be expected.
+    weights: [i64; 3],
 }
 
-impl Counter {
-    pub fn new(system: &System, &composition: &ShoeComposition) -> Self {
-        let (tags, size) = (system.tags, composition.size());
-        let conversions = (0..=size + 1).map(|unseen| Conversion::new(system, unseen)).collect();
-        let (mean_tag, deviation) = tags.mean_and_deviation(&composition.counts());
-        let half_shoe_deviation = deviation / f64::from(size).sqrt();
-        let last_running_count = tags.running_count(&[0; RANKS]);
-        Self { tags, composition, conversions, last_running_count, mean_tag, half_shoe_deviation }
+impl SideCountConversion {
+    pub fn new(system: &System, unseen: u32) -> Self {
+        let cards_per_ace = i64::from(system.cards_per_ace());
+        let per_card = i64::from(system.ace_weight) * i64::from(system.tags.steps_per_point);
+        let (finer, expected) = (100 * cards_per_ace, i64::from(system.estimated(unseen)));
+        let weights = [finer, per_card * cards_per_ace, per_card * expected];
+        Self { division: system.division(unseen, finer), weights }
     }
 
     #[inline(always)]
-    pub fn conversion(&self, unseen: usize) -> &Conversion {
-        &self.conversions[unseen]
+    pub fn count(&self, running: i16, aces: u32) -> Count {
+        let [per_step, per_ace, expected] = self.weights;
+        self.division.count(per_step * i64::from(running) + per_ace * i64::from(aces) - expected)
     }
-
-    /// Yields a division for each number of unseen cards, from zero up.
-    pub fn divisions(&self) -> impl Iterator<Item = Division> {
-        self.conversions.iter().map(|conversion| conversion.division)
-    }
-
-    #[inline]
-    pub fn count(&self, unseen: &RankCounts) -> Count {
-        // In 16 bits this is a few vector instructions on any CPU.
-        let each = self.tags.steps.iter().zip(unseen);
-        let running = each.fold(self.last_running_count, |running, (&tag, &cards)| {
-            running.wrapping_sub(i16::from(tag).wrapping_mul(cards as i16))
-        });
-        let cards = unseen.iter().copied().fold(0, u32::wrapping_add);
-        self.conversion(cards as usize).count(running)
-    }
-
-    /// Returns what the rest of a shoe is like half-way through, when the tags that have gone are
-    /// so many standard deviations above average.
-    pub fn skewed_shoe(&self, deviations: f64) -> SkewedShoe {
-        let (cards, size) = (self.composition.counts(), f64::from(self.composition.size()));
-        let (mean, deviation) = self.tags.mean_and_deviation(&cards);
-        let skew = deviations / size.sqrt();
-        let share = |rank: Rank| {
-            let above_mean = (f64::from(self.tags.steps[rank.index()]) - mean) / deviation;
-            // `max` also turns the NaN of tags that do not differ within the shoe into a number.
-            f64::from(cards[rank.index()]) * (1.0 - skew * above_mean).max(0.1)
-        };
-        let (shares, gone) = (Rank::ALL.map(share), size / 2.0 * (mean + skew * deviation));
-        let running = f64::from(self.tags.running_count(&cards)) + gone;
-        SkewedShoe {
-            chances: shares.map(|share| share / shares.iter().sum::<f64>()),
-            count: self.conversion(size as usize / 2).count(running as i16),
-        }
-    }
-
-    /// Returns the `deviations` of [`Self::skewed_shoe`] that come closest to these cards.
-    pub fn deviations(&self, left: &RankCounts) -> f64 {
-        let mean_left = f64::from(self.tags.sum(left)) / f64::from(left.iter().sum::<u32>());
-        (self.mean_tag - mean_left) / self.half_shoe_deviation
-    }
-}
-
-/// This is a typical state of a part-dealt shoe: the chance of each rank, and the count.
-#[derive(Clone, Copy)]
-pub(crate) struct SkewedShoe {
-    pub chances: [f64; RANKS],
-    pub count: Count,
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::blackjack::testing::{HALVES, HI_LO, KO, system};
+    use crate::blackjack::testing::{HALVES, HI_LO, system};
 
     fn count(system: System, running: i16, unseen: u32) -> Count {
         Conversion::new(&system, unseen).count(running)
@@ -272,20 +272,8 @@ mod tests {
     }
 
     #[test]
-    fn an_unbalanced_system_goes_by_its_running_count() {
-        for (decks, start) in [(1, 0), (6, -20), (8, -28)] {
-            let shoe = ShoeComposition::decks(decks);
-            let counter = Counter::new(&system(KO), &shoe);
-            assert_eq!(counter.count(&shoe.counts()), start);
-            assert_eq!(counter.count(&[1, 0, 0, 0, 0, 0, 0, 0, 0, 2]), 7);
-        }
-    }
-
-    #[test]
-    fn a_spanish_deck_has_48_cards_and_starts_four_tens_down() {
-        let system = System { tags: Tags::new(HI_LO, Deck::Spanish).unwrap(), ..system(HI_LO) };
-        let shoe = Deck::Spanish.shoe(Some(6));
-        assert_eq!(Counter::new(&system, &shoe).count(&shoe.counts()), -4);
+    fn a_spanish_deck_has_48_cards() {
+        let system = System::of(Tags::new(HI_LO, Deck::Spanish).unwrap());
         assert_eq!([96, 97].map(|unseen| count(system, 6, unseen)), [3, 2]);
     }
 

@@ -1,10 +1,12 @@
 //! A strategy chooses among the actions that the rules allow.
 
+mod attendance;
 mod chart;
 pub(crate) mod chart_file;
 mod column;
 mod composition;
 mod count;
+mod counter;
 mod game;
 mod indices;
 mod page;
@@ -16,17 +18,17 @@ use std::sync::Arc;
 
 use super::rules::{Action, Decision, Holding, MAX_CHARLIE_CARDS, Rules, Showing};
 
+pub(crate) use attendance::{Attendance, BackCounting, NewShoe};
 pub(crate) use chart::{Chart, ChartColumn, Code};
 pub(crate) use column::{Column, ColumnBlock};
 pub(crate) use composition::ByComposition;
-pub(crate) use count::{
-    Conversion, Count, Counter, DeckEstimate, MAX_COUNT, Rounding, SkewedShoe, System, Tags,
-};
+pub(crate) use count::{Conversion, Count, DeckEstimate, MAX_COUNT, Rounding, System, Tags};
+pub(crate) use counter::{Counter, SkewedShoe, Unseen};
 pub(crate) use game::Game;
 pub(crate) use indices::{IndexPlay, IndexQuestion, Indices, OFFERS, Play, first_offer};
 pub(crate) use page::{Line, Page};
 pub(crate) use row::{ChartRow, ROWS};
-pub(crate) use steps::{Branch, Condition, FinishedBets, Step, StepFork, Steps};
+pub(crate) use steps::{Branch, Condition, FinishedBets, Moment, Step, StepFork, Steps};
 pub(crate) use swaps::Swaps;
 
 #[derive(Clone)]

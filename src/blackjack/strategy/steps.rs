@@ -26,23 +26,35 @@ pub(crate) enum Step {
 /// A fork's second branch is taken where its condition holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Condition {
-    /// The count reaches the index. `hole_card` is the index of the rank that has been dealt but not
-    /// seen, or `RANKS` if none has.
-    Count { index: Count, hole_card: u8 },
+    /// The count reaches the index.
+    Count { index: Count, moment: Moment },
     /// The draw for this look at suits is at least `from`.
     Suits { from: u64, look: u8 },
 }
 
+/// This says which cards a count has seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Moment {
+    /// The choice is made before any seat draws, as that of insurance or an early surrender is.
+    pub is_early: bool,
+    /// This is the index of the rank that has been dealt but not seen, or `RANKS` if none has.
+    pub hole_card: u8,
+}
+
 impl Condition {
-    /// `count` is given the hole card, and `suit_draw` the look.
+    pub fn count_from(index: Count, is_early: bool) -> Self {
+        Self::Count { index, moment: Moment { is_early, hole_card: RANKS as u8 } }
+    }
+
+    /// `suit_draw` is given the look.
     #[inline(always)]
     pub fn holds(
         self,
-        count: impl FnOnce(usize) -> Count,
+        count: impl FnOnce(Moment) -> Count,
         suit_draw: impl FnOnce(u8) -> u32,
     ) -> bool {
         match self {
-            Self::Count { index, hole_card } => count(hole_card.into()) >= index,
+            Self::Count { index, moment } => count(moment) >= index,
             Self::Suits { from, look } => u64::from(suit_draw(look)) >= from,
         }
     }
@@ -180,7 +192,7 @@ impl<'a> Steps<'a> {
         })
     }
 
-    /// Plays a step with the suits that are `assumed`, from the count that is up.
+    /// Plays a step with the suits that are `assumed`, from the counts that are up.
     fn explore(&mut self, assumed: &Trial, showing: Showing, play: Play) -> Step {
         let (Game { rules, strategy, .. }, mut trial) = (self.game, assumed.clone());
         let mut turn = *play.0;
@@ -197,6 +209,12 @@ impl<'a> Steps<'a> {
             let of_one_suit = self.fork(high, in_spades, [suited, spades]);
             return self.fork(low, one_suit, [mixed, of_one_suit]);
         }
+        if let Some(index) = trial.early.next_index.filter(|_| !assumed.is_early_known) {
+            let below = Trial { is_early_known: true, ..assumed.clone() };
+            let from_index = Trial { early: AssumedCount::of(index), ..assumed.clone() };
+            let branches = [below, from_index].map(|it| self.explore(&it, showing, play));
+            return self.fork(Condition::count_from(index, true), 0.0, branches);
+        }
         let turn = waits.then(|| {
             let (mut turn, showing) = (turn.essence(), strategy.like(showing));
             turn.holding = strategy.before_a_card(rules, turn.holding, showing);
@@ -206,9 +224,10 @@ impl<'a> Steps<'a> {
         let finished =
             if trial.bets.is_empty() { Self::NO_BETS } else { self.number_bets(trial.bets) };
         let below = Step::Played { turn, finished };
-        let Some(index) = trial.next_index else { return below };
-        let from_index = self.explore(&Trial { count: index, ..assumed.clone() }, showing, play);
-        self.fork(Condition::Count { index, hole_card: RANKS as u8 }, 0.0, [below, from_index])
+        let Some(index) = trial.in_turn.next_index else { return below };
+        let from_index = Trial { in_turn: AssumedCount::of(index), ..assumed.clone() };
+        let from_index = self.explore(&from_index, showing, play);
+        self.fork(Condition::count_from(index, false), 0.0, [below, from_index])
     }
 
     fn fork(&mut self, condition: Condition, chance: f64, branches: [Step; 2]) -> Step {
@@ -229,12 +248,35 @@ impl<'a> Steps<'a> {
     }
 }
 
-/// A trial assumes a count and some suits, and notes where play might go another way.
+/// This notes the lowest index that it has failed to reach.
+#[derive(Clone, Copy)]
+struct AssumedCount {
+    count: Count,
+    next_index: Option<Count>,
+}
+
+impl AssumedCount {
+    fn of(count: Count) -> Self {
+        Self { count, next_index: None }
+    }
+
+    fn reaches(&mut self, index: Count) -> bool {
+        if self.count < index {
+            self.next_index = Some(self.next_index.map_or(index, |next| next.min(index)));
+        }
+        self.count >= index
+    }
+}
+
+/// A trial assumes counts and some suits, and notes where play might go another way.
 #[derive(Clone)]
 struct Trial<'a> {
     game: &'a Game,
-    count: Count,
-    next_index: Option<Count>,
+    /// Other seats may draw between an early surrender and the rest of the decision.
+    early: AssumedCount,
+    in_turn: AssumedCount,
+    /// A fork has already shown the early count to be below its next index.
+    is_early_known: bool,
     suits: [Option<Suits>; Turn::LOOKS as usize],
     /// This is the first look at suits that were not assumed.
     open_look: Option<(u8, SuitChances)>,
@@ -244,17 +286,17 @@ struct Trial<'a> {
 impl<'a> Trial<'a> {
     fn new(game: &'a Game) -> Self {
         let (suits, bets) = Default::default();
-        Self { game, count: Count::MIN, next_index: None, suits, open_look: None, bets }
+        let [early, in_turn] = [AssumedCount::of(Count::MIN); 2];
+        Self { game, early, in_turn, is_early_known: false, suits, open_look: None, bets }
     }
 }
 
 impl TurnInputs for Trial<'_> {
     fn action(&mut self, decision: Decision) -> Action {
-        self.game.action(decision, |index| {
-            if self.count < index {
-                self.next_index = Some(self.next_index.map_or(index, |next| next.min(index)));
-            }
-            self.count >= index
+        let is_early = self.game.rules.precedes_peek(decision.options);
+        self.game.action_by_offer(decision, |offer, index| match offer {
+            Action::Surrender if is_early => self.early.reaches(index),
+            _ => self.in_turn.reaches(index),
         })
     }
 

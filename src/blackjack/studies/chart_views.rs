@@ -87,7 +87,7 @@ fn heading(column: Column) -> String {
 }
 
 /// Yields sentences on how to read the pages after the first, if there are any.
-fn guide_to_pages(chart: &Chart) -> impl Iterator<Item = &'static str> {
+pub(super) fn guide_to_pages(chart: &Chart) -> impl Iterator<Item = &'static str> {
     let exceptions = "The further tables have only the rows that differ.";
     let bonus = "A bonus hand can make 678 or 777.";
     let doubled = "Once a hand is doubled it stands, but for R to rescue it and D to redouble.";
@@ -145,6 +145,21 @@ pub(super) fn chart_for_terminal(chart: &Chart, choice: &StrategyChoice) -> Stri
     text + &guide_to_pages(chart).map(|sentence| format!("\n{sentence}")).collect::<String>()
 }
 
+/// Draws a chart in colour, with its legend. `amend` may add to each cell.
+pub(super) fn chart_grids(
+    chart: &Chart,
+    amend: impl Fn(Line, Column, Patch) -> Patch,
+) -> (Vec<Grid>, Vec<(Tone, String)>) {
+    let patch = |line, up| {
+        let code = chart.play(line, up).label();
+        amend(line, up, Patch::new(code, Tone::by_initial(&TONES, code)))
+    };
+    let grid = |lines: &Vec<Line>| chart_grid(chart.is_exposed(), lines, patch);
+    let legend =
+        TONES.iter().zip(PLAYS).map(|((letter, tone), play)| (*tone, format!("{letter} {play}")));
+    (parts(chart).iter().map(grid).collect(), legend.collect())
+}
+
 /// `remark` is for the cells that differ from the chart that `other` names.
 pub(super) fn chart_plot(
     title: &str,
@@ -152,16 +167,8 @@ pub(super) fn chart_plot(
     other: &str,
     remark: impl Fn(Line, Column) -> Option<String>,
 ) -> Plot {
-    let patch = |line, up| {
-        let code = chart.play(line, up).label();
-        Patch {
-            text: code.to_owned(),
-            tone: Tone::by_initial(&TONES, code),
-            remark: remark(line, up),
-        }
-    };
-    let grid = |lines: &Vec<Line>| chart_grid(chart.is_exposed(), lines, patch);
-    let grids: Vec<Grid> = parts(chart).iter().map(grid).collect();
+    let (grids, legend) =
+        chart_grids(chart, |line, up, patch| Patch { remark: remark(line, up), ..patch });
     let patches = grids.iter().flat_map(|grid| &grid.rows).flat_map(|(_, patches)| patches);
     let dealer = if chart.is_exposed() { "total" } else { "up card" };
     let mut caption =
@@ -172,7 +179,5 @@ pub(super) fn chart_plot(
         1 => caption += &format!(" The framed cell differs from {other}."),
         marked => caption += &format!(" The {marked} framed cells differ from {other}."),
     }
-    let legend =
-        TONES.iter().zip(PLAYS).map(|((letter, tone), play)| (*tone, format!("{letter} {play}")));
-    Plot::new(title, caption, Drawing::Grids(grids, legend.collect()))
+    Plot::new(title, caption, Drawing::Grids(grids, legend))
 }

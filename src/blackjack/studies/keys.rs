@@ -8,10 +8,12 @@ use std::sync::Arc;
 use super::rule_settings::{DECK, family_keys};
 use crate::blackjack::exact::{Analysis, Problem, SOLVER_VERSION, StrategyChoice};
 use crate::blackjack::rules::{
-    DealingRules, Deck, DoubleOn, HoleCard, Rank, RankCounts, Rules, ShoeComposition, Shuffle,
-    Surrender,
+    DealingRules, Deck, DoubleOn, HoleCard, Rank, RankCounts, Rules, Seats, ShoeComposition,
+    Shuffle, Surrender,
 };
-use crate::blackjack::strategy::{Chart, ChartRow, DeckEstimate, Rounding, System, Tags};
+use crate::blackjack::strategy::{
+    Attendance, BackCounting, Chart, ChartRow, DeckEstimate, NewShoe, Rounding, System, Tags,
+};
 use crate::engine::{Key, KeyBuilder, frozen};
 
 const RELEASED_SOLVER: u32 = 2;
@@ -25,6 +27,7 @@ frozen! { in_keys:
     enum Shuffle { AfterCards(u32), AfterRounds(u32) }
     enum Rounding { Floor, Truncate, Nearest }
     enum DeckEstimate { Exact, Half, Whole }
+    enum NewShoe { Never, OnLeaving, WhileWatching }
 }
 
 pub(super) fn add_problem(key: &mut KeyBuilder, problem: &Problem) {
@@ -50,14 +53,30 @@ pub(super) fn add_problem(key: &mut KeyBuilder, problem: &Problem) {
 }
 
 pub(super) fn add_dealing(key: &mut KeyBuilder, dealing: &DealingRules) {
-    let DealingRules { composition, shuffle, burn_cards, other_players } = dealing;
-    key.released((composition, shuffle, burn_cards, other_players));
+    let DealingRules { composition, shuffle, burn_cards, seats, is_face_down } = *dealing;
+    let Seats { before, own, after } = seats;
+    key.released((composition, shuffle, burn_cards, before + after));
+    key.named("spots", own, 1);
+    key.named("players_after", after, 0);
+    key.named("face_down", is_face_down, false);
 }
 
 pub(super) fn add_system(key: &mut KeyBuilder, system: &System) {
-    let System { tags: Tags { steps, steps_per_point, deck }, rounding, deck_estimate } = system;
-    key.named(DECK, *deck == Deck::Spanish, false);
+    let System { tags, rounding, deck_estimate, pivot, counts_red_sevens, ace_weight } = *system;
+    let Tags { steps, steps_per_point, deck } = tags;
+    key.named(DECK, deck == Deck::Spanish, false);
     key.released((steps, steps_per_point, rounding, deck_estimate));
+    key.named("pivot_shift", pivot - tags.usual_pivot(), 0);
+    key.named("red_sevens", counts_red_sevens, false);
+    key.named("ace_side_count", ace_weight, 0);
+}
+
+pub(super) fn add_attendance(key: &mut KeyBuilder, attendance: &Attendance) {
+    let Attendance { spots, back_counting } = attendance;
+    let take_apart =
+        |BackCounting { enter_at, leave_below, new_shoe }| (enter_at, leave_below, new_shoe);
+    key.named("spots_by_count", &spots[..], &[]);
+    key.named("back_counting", back_counting.map(take_apart), None);
 }
 
 /// Ends the key of an analysis.

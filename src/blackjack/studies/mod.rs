@@ -10,10 +10,13 @@ mod learn;
 mod plain_figures;
 mod rule_settings;
 mod rule_words;
+mod seat_settings;
 mod settings;
 mod side_bets;
+mod stakes;
 mod stored;
 mod terms;
+mod trips;
 
 pub(crate) use counting::Counting;
 pub use edge::BlackjackSolution;

@@ -1,4 +1,4 @@
-//! These figures show what an estimator has gained over the plain average.
+//! `edge` and `counting` share these figures. Two show what an estimator has gained over the plain average.
 
 use crate::stats::Estimate;
 use crate::study::FigureInfo;
@@ -7,6 +7,11 @@ use crate::table::{Figure, Unit};
 pub(super) const PLAIN_EV: &str = "plain_ev";
 pub(super) const VARIANCE_RATIO: FigureInfo =
     FigureInfo::other("variance_ratio", "variance ratio", Unit::number(0));
+
+pub(super) const ROUNDS_PER_SHOE: FigureInfo = FigureInfo {
+    beside_setting: Some("mean_rounds_per_shoe"),
+    ..FigureInfo::estimate("rounds_per_shoe", "rounds a shoe", Unit::number(2))
+};
 
 /// Says how many times less variance `ev` has than the plain average.
 pub(super) fn variance_ratio(plain: Option<Estimate>, ev: Option<Estimate>) -> Figure {

@@ -1,9 +1,13 @@
 //! This module puts a game's rules into words, for those who will read its figures without the config.
 
 use super::rule_settings::{HouseRules, family_keys, named_games};
+use super::settings::TableSettings;
 use super::terms::{JARGON, odds};
-use crate::blackjack::rules::{Deck, DoubleOn, HoleCard, Odds, Rules, ShoeComposition, Surrender};
-use crate::table::plural;
+use crate::blackjack::exact::StrategyChoice;
+use crate::blackjack::rules::{
+    DealingRules, Deck, DoubleOn, HoleCard, Odds, Rules, ShoeComposition, Shuffle, Surrender,
+};
+use crate::table::{SheetEntry, SheetPart, plural};
 
 pub(super) fn shoe_in_words(composition: ShoeComposition, deck: Deck) -> String {
     let noun = if deck == Deck::Spanish { "Spanish deck" } else { "deck" };
@@ -119,4 +123,35 @@ pub(super) fn rules_in_words(house: &HouseRules) -> Vec<(&'static str, String)> 
     let words = [natural, dealer, double, split, surrender, more]
         .map(|parts| parts.into_iter().flatten().collect::<Vec<_>>().join("; "));
     topics.into_iter().zip(words).filter(|(_, words)| !words.is_empty()).collect()
+}
+
+/// Lists the shoe, the table, the rules and the strategy.
+pub(super) fn rules_part(table: &TableSettings) -> SheetPart {
+    let DealingRules { composition, shuffle, burn_cards, seats, is_face_down } = table.dealing;
+    let shuffle = match shuffle {
+        Shuffle::AfterCards(cut) => {
+            format!("a cut card after {cut} of {} cards", composition.size())
+        }
+        Shuffle::AfterRounds(rounds) => {
+            format!("a shuffle after {}", plural(rounds as usize, "round"))
+        }
+    };
+    let more = [(burn_cards as usize, "burnt card"), (seats.others().into(), "other player")];
+    let more = more.into_iter().filter(|it| it.0 > 0).map(|(number, noun)| plural(number, noun));
+    let mut dealing: Vec<String> = [shuffle].into_iter().chain(more).collect();
+    dealing.extend((seats.after > 0).then(|| format!("the player in seat {}", seats.before + 1)));
+    dealing.extend(is_face_down.then(|| "dealt face down".to_owned()));
+    let strategy = match table.strategy_choice {
+        StrategyChoice::BestChart => "the best chart by totals".to_owned(),
+        StrategyChoice::CompositionDependent => "the best play for the cards held".to_owned(),
+        StrategyChoice::Chart(_) => "a chart from a file".to_owned(),
+        StrategyChoice::StandsOn(total) => format!("hit below {total}"),
+    };
+    let mut rows = Vec::from_iter(game_in_words(&table.house_rules()).map(|it| ("Game", it)));
+    rows.push(("Shoe", shoe_in_words(composition, table.deck)));
+    rows.extend(composition.is_finite().then(|| ("Dealing", dealing.join("; "))));
+    rows.extend((seats.own > 1).then(|| ("Spots", format!("{}, with equal bets", seats.own))));
+    rows.extend(rules_in_words(&table.house_rules()).into_iter().chain([("Strategy", strategy)]));
+    let rows = rows.into_iter().map(|(topic, it)| (topic.to_owned(), vec![SheetEntry::Text(it)]));
+    SheetPart::new("Rules", &[], rows)
 }

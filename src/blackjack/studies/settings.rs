@@ -2,11 +2,12 @@
 
 use super::keys;
 use super::rule_settings::{HouseRules, family_key};
+use super::seat_settings::{self, FACE_DOWN, OTHER_PLAYERS, SEAT, read_face_down, read_seats};
 use crate::blackjack::exact::{Analysis, Problem, StrategyChoice};
-use crate::blackjack::kernel::{MAX_CONTROLLED_CARDS, Simulator, SumWeights};
+use crate::blackjack::kernel::{MAX_CONTROLLED_CARDS, SumWeights};
 use crate::blackjack::rules::{
-    DealingRules, Deck, MAX_CARDS, MAX_SEATS, Prices, RANKS, RankCounts, Rules, ShoeComposition,
-    Shuffle,
+    DealingRules, Deck, MAX_CARDS, Prices, RANKS, RankCounts, Rules, Seats, ShoeComposition,
+    Shuffle, Winnings,
 };
 use crate::blackjack::strategy::chart_file::ChartFile;
 use crate::config::{Diagnostic, Form, Kind, Reader, Settings, Value};
@@ -14,9 +15,7 @@ use crate::engine::KeyBuilder;
 
 const MAX_DECKS: u32 = MAX_CARDS / 52;
 const MAX_ROUNDS_PER_SHOE: u32 = 10_000;
-const MAX_OTHER_PLAYERS: u32 = MAX_SEATS as u32 - 1;
 pub(super) const SHOE: &str = "table.shoe";
-const OTHER_PLAYERS: &str = "table.other_players";
 
 /// These settings are a game of blackjack as one variant describes it.
 #[derive(Clone, Debug)]
@@ -52,11 +51,17 @@ impl TableSettings {
     }
 
     pub fn setting_without_shader(&self) -> Option<&'static str> {
-        (!Simulator::is_vectorized(&self.dealing))
-            .then_some(OTHER_PLAYERS)
-            .or(family_key(&self.rules))
+        seat_settings::key_of(self.dealing.seats).or(family_key(&self.rules))
     }
 
+    /// Only an index play can tell how the cards lie, so elsewhere both ways share their work.
+    pub fn ignore_face_down(&mut self, reader: &mut Reader, circumstance: &str) {
+        if std::mem::take(&mut self.dealing.is_face_down) {
+            reader.set_aside(FACE_DOWN, circumstance);
+        }
+    }
+
+    /// Returns the EV of one spot.
     pub fn exact_ev(&self, analysis: &Analysis) -> Option<f64> {
         self.problem().is_exact().then(|| analysis.ev(self.blackjack_pays))
     }
@@ -77,6 +82,17 @@ impl TableSettings {
 
     pub fn prices(&self) -> Prices {
         self.rules.prices(self.blackjack_pays)
+    }
+
+    /// Returns winnings in initial bets, as the number nearest to a decimal such as 0.35, which
+    /// multiplying by the prices may not give.
+    pub fn net_result(&self, Winnings { parts, naturals }: Winnings) -> f64 {
+        let of_parts = f64::from(parts) / (1.0 / self.prices().part).round();
+        match (parts, naturals) {
+            (_, 0) => of_parts,
+            (0, 1) => self.blackjack_pays,
+            _ => ((of_parts + f64::from(naturals) * self.blackjack_pays) * 1e9).round() / 1e9,
+        }
     }
 
     pub fn weights(&self) -> SumWeights {
@@ -164,22 +180,24 @@ fn read_dealing(reader: &mut Reader, composition: ShoeComposition, rules: &Rules
     let penetration = reader.shown(PENETRATION, penetration.unwrap_or(0.75));
     let rounds = reader.whole(ROUNDS, None, 1..=MAX_ROUNDS_PER_SHOE.into());
     let burn_cards = reader.integer(BURN, 0, 0..=MAX_CARDS);
-    let other_players = reader.integer(OTHER_PLAYERS, 0, 0..=MAX_OTHER_PLAYERS);
+    let (seats, is_face_down) = (read_seats(reader), read_face_down(reader, rules));
     let rounds = rounds.filter(|_| reader.prefers(ROUNDS, PENETRATION)).map(|rounds| rounds as u32);
 
     if !composition.is_finite() {
-        let idle = [PENETRATION, BURN, OTHER_PLAYERS].into_iter().find(|key| reader.is_given(key));
+        let idle =
+            [PENETRATION, BURN, OTHER_PLAYERS, SEAT].into_iter().find(|key| reader.is_given(key));
         if let Some(key) = idle {
             reader.warn(format!("`{key}` has no effect where the deck is infinite"));
         }
         let shuffle = rounds.map_or(Shuffle::INFINITE_DECK, Shuffle::AfterRounds);
-        return DealingRules { composition, shuffle, burn_cards: 0, other_players: 0 };
+        let seats = Seats::ALONE.with_spots(seats.own);
+        return DealingRules { composition, shuffle, burn_cards: 0, seats, is_face_down };
     }
 
     let size = composition.size();
     // The allowance keeps 0.55 x 100 cards from coming out a hair over 55.
     let cut = ((penetration * f64::from(size) - 1e-9).ceil() as u32).max(1);
-    let hands = (other_players + 1) * rules.first_hands() as u32 + 1;
+    let hands = (seats.all() * rules.first_hands()) as u32 + 1;
     let min_cards = |rounds: u32| burn_cards + rounds * 2 * hands;
     match rounds {
         Some(rounds) if min_cards(rounds) > size => {
@@ -199,7 +217,7 @@ fn read_dealing(reader: &mut Reader, composition: ShoeComposition, rules: &Rules
         _ => {}
     }
     let shuffle = rounds.map_or(Shuffle::AfterCards(cut), Shuffle::AfterRounds);
-    DealingRules { composition, shuffle, burn_cards, other_players: other_players as u8 }
+    DealingRules { composition, shuffle, burn_cards, seats, is_face_down }
 }
 
 /// A hand takes about 2.7 cards, give or take one. This allows four standard deviations.

@@ -1,7 +1,7 @@
 //! The trade has short names for the rules, as in `6D H17 DAS LS 6:5`.
 
 use crate::study::Jargon;
-use crate::table::Cell;
+use crate::table::{Cell, plural};
 
 pub(super) const JARGON: Jargon = Jargon { term, setting_of };
 
@@ -49,6 +49,10 @@ fn term(key: &str, value: &Cell) -> Option<String> {
             format!("{}% dealt", format!("{share}e2").parse::<f64>().ok()?)
         }
         ("betting.spread", &Cell::Number(spread)) => format!("bets 1 to {spread}"),
+        ("table.spots", &Cell::Integer(spots)) => plural(spots as usize, "spot"),
+        ("table.other_players", Cell::Integer(0)) => "no other players".to_owned(),
+        ("table.other_players", &Cell::Integer(others)) => plural(others as usize, "other player"),
+        ("trips.progression", progression) => progression.to_string(),
         ("counting.system", system) => system.to_string(),
         ("learning.method", method) => method.to_string().replace('_', " "),
         (_, &Cell::Bool(is_on)) => {

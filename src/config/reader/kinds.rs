@@ -76,7 +76,8 @@ impl<'a> Reader<'a> {
     /// Reads a positive number of betting units, which people are apt to write as money.
     pub(crate) fn units(&mut self, key: &'static str, default: f64) -> f64 {
         let expected = "a number of betting units above 0";
-        let help = "it is in units, not money: divide by the smallest bet, so $5,000 at $25 is 200";
+        let help = "it is in units, not money: $5,000 at a smallest bet of $25 is 200. \
+            For money, give `money.bankroll` and `money.minimum`";
         let read = self.parse(key, &[Form::AnyNumber], expected, |value| {
             match (value.as_number().filter(|&units| units > 0.0), value.as_text()) {
                 (Some(units), _) => Ok((units, value.thousands_with_a_point())),

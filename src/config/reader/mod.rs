@@ -113,6 +113,15 @@ impl<'a> Reader<'a> {
         self.reading.warnings.push(warning.into());
     }
 
+    /// Warns of a key that is given in vain, or keeps its default out of the results.
+    pub(crate) fn set_aside(&mut self, key: &'static str, circumstance: &str) {
+        if self.is_given(key) {
+            self.warn(format!("`{key}` has no effect {circumstance}"));
+        } else {
+            self.show(key, Cell::Empty);
+        }
+    }
+
     fn given(&self, key: &str) -> Option<(&'a Value, Layer)> {
         self.given?.get(key).copied()
     }

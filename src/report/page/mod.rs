@@ -100,6 +100,13 @@ struct SheetView<'a> {
     parts: &'a [SheetPart],
 }
 
+#[derive(Template)]
+#[template(path = "card.html")]
+struct CardView<'a> {
+    sheet: SheetView<'a>,
+    grids: GridsView<'a>,
+}
+
 /// Returns no markup if there is nothing to draw.
 fn figure(plot: &Plot) -> String {
     let drawing = match &plot.drawing {
@@ -108,6 +115,9 @@ fn figure(plot: &Plot) -> String {
         Drawing::Grids(grids, legend) => Some(GridsView { grids, legend }.to_string()),
         Drawing::Board(unit, tiles) => board::draw(*unit, tiles),
         Drawing::Sheet(_, parts) => Some(SheetView { parts }.to_string()),
+        Drawing::Card(parts, grids, legend) => Some(
+            CardView { sheet: SheetView { parts }, grids: GridsView { grids, legend } }.to_string(),
+        ),
     };
     drawing.map(|drawing| PlotView { plot, drawing }.to_string()).unwrap_or_default()
 }

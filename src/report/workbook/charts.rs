@@ -8,7 +8,9 @@ use rust_xlsxwriter::{
 
 use super::cells::{PackedCell, colour_of, heading_format, number_format, write_cell};
 use super::cursor::{Cursor, TABLE_COLUMNS};
-use crate::table::{Axis, Drawing, Grid, Measured, Plot, RankingEntry, Stroke, Unit, XyPlot};
+use crate::table::{
+    Axis, Drawing, Grid, Measured, Patch, Plot, RankingEntry, Stroke, Unit, XyPlot,
+};
 
 const MIN_CHART_ROWS: u32 = 16;
 const ROW_PIXELS: u32 = 20;
@@ -16,9 +18,9 @@ const CHART_PIXELS: u32 = 640;
 const BAR_COLOUR: u32 = 0x7F_A8DA;
 const SERIES_COLOURS: [u32; 6] = [0x1F_63B5, 0xC2_571A, 0x1B_8562, 0x8F_4BB0, 0xA0_8400, 0xC2_3B72];
 
-/// A board has no form in a workbook, and a sheet has a worksheet of its own.
+/// A board has no form in a workbook, and a sheet or a card has a worksheet of its own.
 pub(super) fn can_draw(plot: &Plot) -> bool {
-    !matches!(plot.drawing, Drawing::Board(..) | Drawing::Sheet(..))
+    !matches!(plot.drawing, Drawing::Board(..) | Drawing::Sheet(..) | Drawing::Card(..))
 }
 
 pub(super) fn has_chart(plot: &Plot) -> bool {
@@ -33,7 +35,7 @@ pub(super) fn draw(cursor: &mut Cursor, plot: &Plot) -> Result<(), XlsxError> {
         Drawing::Ranking(unit, entries) => ranking(cursor, *unit, entries)?,
         Drawing::XyPlot(plot) => xy_plot(cursor, plot)?,
         Drawing::Grids(grids, _) => return grids.iter().try_for_each(|it| grid(cursor, it)),
-        Drawing::Board(..) | Drawing::Sheet(..) => return Ok(()),
+        Drawing::Board(..) | Drawing::Sheet(..) | Drawing::Card(..) => return Ok(()),
     };
     let rows = match plot.drawing {
         Drawing::Ranking(..) => MIN_CHART_ROWS.max(cursor.row - top + 2),
@@ -211,12 +213,16 @@ fn label(axis: &mut ChartAxis, of: &Axis, values: impl Iterator<Item = f64>) {
     }
 }
 
-fn grid(cursor: &mut Cursor, Grid { headings: labels, rows }: &Grid) -> Result<(), XlsxError> {
+pub(super) fn grid(
+    cursor: &mut Cursor,
+    Grid { headings: labels, rows }: &Grid,
+) -> Result<(), XlsxError> {
     headings(cursor, &labels.iter().map(String::as_str).collect::<Vec<_>>(), false)?;
     for (label, patches) in rows {
         // A figure may part from its error.
-        let texts: Vec<String> =
-            patches.iter().map(|it| it.text.replacen('\u{a0}', " ", 1)).collect();
+        let text =
+            |it: &Patch| [&[it.text.replacen('\u{a0}', " ", 1)], &it.notes[..]].concat().join(" ");
+        let texts: Vec<String> = patches.iter().map(text).collect();
         let colours =
             patches.iter().map(|it| Format::new().set_background_color(colour_of(it.tone)));
         let cells = texts.iter().map(String::as_str).zip(colours);

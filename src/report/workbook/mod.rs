@@ -69,9 +69,12 @@ fn build(
         plots.iter().position(|plot| charts::has_chart(plot)).map(|first| plots.remove(first));
     front::fill_answer(workbook.add_worksheet().set_name(free("answer"))?, answer, main)?;
     for plot in of_baseline {
-        if let Drawing::Sheet(name, parts) = &plot.drawing {
-            page::fill(workbook.add_worksheet().set_name(*name)?, &answer.name, plot, parts)?;
-        }
+        let (name, parts, grids) = match &plot.drawing {
+            Drawing::Sheet(name, parts) => (*name, parts, &[][..]),
+            Drawing::Card(parts, grids, _) => ("card", parts, &grids[..]),
+            _ => continue,
+        };
+        page::fill(workbook.add_worksheet().set_name(name)?, &answer.name, plot, (parts, grids))?;
     }
     if !plots.is_empty() {
         front::fill_charts(workbook.add_worksheet().set_name(free("charts"))?, &plots)?;

@@ -1,10 +1,11 @@
-//! A plot that is a sheet of small tables gets a worksheet of its own, which prints on one page.
+//! A plot that is a sheet of small tables, or a card, gets a worksheet of its own, which prints on one page.
 
 use rust_xlsxwriter::{Format, FormatAlign, Worksheet, XlsxError};
 
 use super::cells::{PackedCell, heading_format, number_format};
+use super::charts;
 use super::cursor::Cursor;
-use crate::table::{Plot, SheetEntry, SheetPart};
+use crate::table::{Grid, Plot, SheetEntry, SheetPart};
 
 const COLUMN_WIDTH: f64 = 13.0;
 
@@ -12,14 +13,15 @@ pub(super) fn fill(
     sheet: &mut Worksheet,
     run_name: &str,
     plot: &Plot,
-    parts: &[SheetPart],
+    (parts, grids): (&[SheetPart], &[Grid]),
 ) -> Result<(), XlsxError> {
     let mut cursor = Cursor::new(sheet)?;
     cursor.sheet.set_portrait().set_print_fit_to_pages(1, 1);
     cursor.sheet.set_column_range_width(1, 8, COLUMN_WIDTH)?;
     cursor.paragraph(&format!("{run_name}: {}", plot.title), 16.0, Format::new().set_bold())?;
     cursor.remark(&plot.caption)?;
-    parts.iter().try_for_each(|part| write_part(&mut cursor, part))
+    parts.iter().try_for_each(|part| write_part(&mut cursor, part))?;
+    grids.iter().try_for_each(|grid| charts::grid(&mut cursor, grid))
 }
 
 /// A standard error has a cell of its own, so that both numbers can be computed with.

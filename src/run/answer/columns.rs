@@ -72,7 +72,7 @@ impl Run {
         let diff = FigureInfo { name: DIFF, words: "against baseline", ..figures.headline };
         let mut asked = Vec::new();
         asked.extend((figures.sought.name != figures.headline.name).then_some(figures.sought));
-        if figures.headline.name != self.study.headline {
+        if figures.headline.name != figures.usual {
             asked.extend([figures.headline, diff]);
         }
         // A figure that has an exact form needs nothing else beside it.
@@ -86,6 +86,11 @@ impl Run {
         let others = usual.iter().filter(|it| asked.iter().all(|figure| figure.name != it.column));
         let varies = |name| rows.iter().any(|row| row.figure(name) != rows[0].figure(name));
         let others = others.filter(|it| !it.only_if_it_varies || varies(it.column));
+        let is_known = |name| rows.iter().any(|row| row.figure(name).is_some());
+        let others = others.filter(|it| {
+            let [beside, without] = it.beside_and_without;
+            is_known(it.column) && beside.is_none_or(is_known) && !without.is_some_and(is_known)
+        });
         let others = others.take(room).map(|it| (it.column, it.heading.to_owned(), it.unit));
         asked.iter().copied().map(shown).chain(others).collect()
     }

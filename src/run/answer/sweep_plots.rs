@@ -149,7 +149,7 @@ impl Run {
         let patch = |variant: usize| {
             let Some(figure) = of(variant) else { return Patch::default() };
             let text = if has_room { unit.text(figure) } else { unit.exact(figure.value) };
-            Patch { text, tone: Tone::Heat((figure.value - coldest) / range), remark: None }
+            Patch::new(text, Tone::Heat((figure.value - coldest) / range))
         };
         let row = |&start: &usize| {
             (self.level(down, start), across.through(start, MAX_COLUMNS).map(patch).collect())

@@ -27,6 +27,8 @@ pub(super) enum Question {
 pub(crate) struct Figures {
     all: Vec<FigureInfo>,
     pub headline: FigureInfo,
+    /// This names the headline of a config that chooses none.
+    pub(super) usual: &'static str,
     /// This is `search.figure`, or else the headline.
     pub(super) sought: FigureInfo,
     /// A study may have no figure that says which variant is better.
@@ -36,13 +38,17 @@ pub(crate) struct Figures {
 impl Figures {
     pub(super) fn new(
         study: &StudyInfo,
-        all: Vec<FigureInfo>,
+        (all, usual): (Vec<FigureInfo>, Option<&'static str>),
         keys: &QuestionKeys,
     ) -> Result<Self, InputError> {
         let own = all.iter().copied().find(|figure| figure.name == study.headline);
         let own = own.unwrap_or(FigureInfo::as_shown(study.headline, study.shown));
-        let (mut figures, unit) =
-            (Self { all, headline: own, sought: own, ranked: None }, study.unit());
+        // A figure that more play does not sharpen can be ranked, but is no headline.
+        let usually_ranked = all.iter().copied().find(|it| Some(it.name) == usual).unwrap_or(own);
+        let usual =
+            Some(usually_ranked).filter(|it| it.kind == FigureKind::Estimate).unwrap_or(own);
+        let mut figures = Self { all, headline: own, usual: usual.name, sought: own, ranked: None };
+        let unit = study.unit();
         let as_headline = |name: &Value| {
             let chosen =
                 figures.choose(name, |it| it.name == own.name || it.kind == FigureKind::Estimate);
@@ -50,7 +56,7 @@ impl Figures {
         };
         let given = keys.headline.as_ref().map(as_headline).transpose()?;
         figures.all.push(FigureInfo::other(unit, unit, Unit::number(0)));
-        let headline_unit = given.unwrap_or(own).unit;
+        let headline_unit = given.unwrap_or(usual).unit;
         figures.all.extend(study.has_diff.then_some(FigureInfo::other(
             DIFF,
             "difference from the baseline",
@@ -62,9 +68,10 @@ impl Figures {
             chosen.map_err(|diagnostic| diagnostic.about(keys::FIGURE).at(&name.place))
         };
         let sought = keys.figure.as_ref().map(as_sought).transpose()?;
-        let headline = given.or(sought.filter(|it| it.kind == FigureKind::Estimate)).unwrap_or(own);
+        let headline =
+            given.or(sought.filter(|it| it.kind == FigureKind::Estimate)).unwrap_or(usual);
         let is_ranked = |figure: &FigureInfo| study.is_ranked || figure.name != own.name;
-        let ranked = given.or(sought).or(Some(own)).filter(is_ranked);
+        let ranked = given.or(sought).or(Some(usually_ranked)).filter(is_ranked);
         Ok(Self { headline, sought: sought.unwrap_or(headline), ranked, ..figures })
     }
 
@@ -100,7 +107,7 @@ impl Figures {
             Some(FigureInfo { kind: FigureKind::Exact, .. }) => {
                 "is exact, and so has no error to reduce"
             }
-            Some(_) => "has no standard error",
+            Some(_) => "has no standard error that more play would reduce",
             None => {
                 let diagnostic = name.is_not("a figure of this study's summary").help(choices);
                 return Err(diagnostic.suggest(name.as_text().unwrap_or(""), names));

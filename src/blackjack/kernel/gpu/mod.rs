@@ -44,13 +44,13 @@ impl Simulator {
     }
 
     fn program(&self, tally: &'static str, game_words: Vec<u32>, sums: Sums) -> Program {
-        assert!(Self::is_vectorized(&self.dealing), "the automaton plays one seat");
+        assert!(self.other_hands.is_none(), "the shader plays a lone seat");
         let (lines, draw_lines) =
             self.variate.as_ref().map(|variate| self.lines(variate)).unwrap_or_default();
         let forks = self.automaton.forks().iter().flat_map(|fork| self.fork_words(fork));
         let divisions = self.counter.iter().flat_map(Counter::divisions);
         let divisions = divisions.flat_map(|it| {
-            [it.multiplier, it.divisor, it.offsets[0], it.offsets[1]].map(i32::cast_unsigned)
+            [it.multiplier, it.divisor, it.offsets[0], it.offsets[1]].map(|it| it as u32)
         });
         Program {
             sources: vec![include_str!("shoes.wgsl"), include_str!("probes.wgsl"), tally],
@@ -68,7 +68,7 @@ impl Simulator {
     }
 
     fn tags(&self) -> [i8; RANKS] {
-        self.counter.as_ref().map_or([0; RANKS], |counter| counter.tags.steps)
+        self.counter.as_ref().map_or([0; RANKS], |counter| counter.system.tags.steps)
     }
 
     fn settings_words(&self, draw_lines: [u32; 2]) -> Vec<u32> {
@@ -78,8 +78,7 @@ impl Simulator {
             Shuffle::AfterCards(cut) => (cut, u32::MAX),
             Shuffle::AfterRounds(rounds) => (u32::MAX, rounds),
         };
-        let final_running =
-            self.counter.as_ref().map_or(0, |it| it.tags.running_count(&[0; RANKS]));
+        let final_running = self.counter.as_ref().map_or(0, |it| it.system.pivot);
         let numbers = [
             dealing.shoes_per_block(),
             dealing.burn_cards,
@@ -117,10 +116,10 @@ impl Simulator {
     }
 
     fn fork_words(&self, fork: &Fork) -> [u32; 5] {
-        let Condition::Count { index, hole_card } = fork.condition else {
+        let Condition::Count { index, moment } = fork.condition else {
             unreachable!("the shader plays only classic blackjack, which has no suits");
         };
-        let hole_tag = self.tags().get(usize::from(hole_card)).copied();
+        let hole_tag = self.tags().get(usize::from(moment.hole_card)).copied();
         let [below, from_index] = fork.branches.map(|branch| branch.0);
         let (hole_cards, hole_tag) = (hole_tag.is_some().into(), hole_tag.unwrap_or(0) as u32);
         [index as u32, hole_cards, hole_tag, below, from_index]

@@ -33,14 +33,14 @@ proptest! {
 
         let dealing = alone(ShoeComposition::Infinite, Shuffle::INFINITE_DECK, 0);
         let tally = play(&Simulator::new(problem.game(&analysis, cache), dealing, None), 0..200);
-        let (details, rounds) = (RoundDetails::new(tally.sums(), 0).unwrap(), tally.work() as f64);
-        let of_payoffs = exact.payoffs().map(|(it, chance)| (chance, details.share_paying(it)));
+        let (details, rounds) = (RoundDetails::new(tally.sums(), 0, 1).unwrap(), tally.work() as f64);
+        let of_payoffs = exact.payoffs().map(|(it, chance)| (chance, details.share_winning(it.into())));
         let of_occurrences = Occurrence::ALL.map(|it| (exact.chance_of(it), details.share_with(it)));
         for (chance, share) in of_payoffs.chain(of_occurrences) {
             let error = (chance * rounds + 1.0).sqrt() / rounds;
             prop_assert!((share - chance).abs() < 5.0 * error, "{share} against {chance}");
         }
-        prop_assert!(details.payoffs().all(|seen| exact.payoffs().any(|it| it.0 == seen)));
+        prop_assert!(details.winnings().all(|(seen, _)| exact.payoffs().any(|it| seen == it.0.into())));
         // No game here has a wager whose SD is over 2.
         prop_assert!((details.wager() - exact.wager).abs() < 4.0 * 2.0 / rounds.sqrt());
     }

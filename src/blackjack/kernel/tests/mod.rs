@@ -2,6 +2,7 @@
 
 mod details;
 mod side_bets;
+mod table;
 
 use std::ops::Range;
 
@@ -14,7 +15,7 @@ use super::{AnchoredWeights, PlayObserver, Probes, Round, SideBetCounts, Simulat
 use crate::blackjack::exact::StrategyChoice::{self, BestChart, CompositionDependent};
 use crate::blackjack::rules::Shuffle::{self, AfterCards, AfterRounds};
 use crate::blackjack::rules::{
-    Action, DealingRules, Decision, HoleCard, MAX_HANDS, Odds, Payoff, Rank, Rules, Shoe,
+    Action, DealingRules, Decision, HoleCard, MAX_HANDS, Odds, Payoff, Rank, Rules, Seats, Shoe,
     ShoeComposition, Surrender, Switch,
 };
 use crate::blackjack::strategy::{
@@ -33,7 +34,11 @@ pub(super) fn alone(
     shuffle: Shuffle,
     burn_cards: u32,
 ) -> DealingRules {
-    DealingRules { composition, shuffle, burn_cards, other_players: 0 }
+    DealingRules::alone(composition, shuffle, burn_cards)
+}
+
+fn behind(other_players: u8, dealing: DealingRules) -> DealingRules {
+    DealingRules { seats: Seats::behind(other_players), ..dealing }
 }
 
 /// Returns each lane's rounds, in order.
@@ -155,7 +160,7 @@ proptest! {
         burn_cards in 0..3_u32,
         blackjack_pays in select(&[1.0, 1.5, 100.0]),
     ) {
-        let dealing = DealingRules { other_players, ..alone(ShoeComposition::decks(4), AfterCards(150), burn_cards) };
+        let dealing = behind(other_players, alone(ShoeComposition::decks(4), AfterCards(150), burn_cards));
         let game = Game { indices, ..standard_game(rules) };
         let counter = Counter::new(&system(HI_LO), &dealing.composition);
         let simulator = Simulator::new(game, dealing, Some(counter)).with_luck(blackjack_pays);
@@ -164,7 +169,7 @@ proptest! {
         for block in 0..4 {
             let mut units = [[0; 4]; LANES];
             simulator.record_block(&Block::new(1, block, Backend::widest()), |lane, Round { payoff, luck, .. }| {
-                let each = [1, payoff.payoff().parts().into(), payoff.payoff().is_natural().into(), i64::from(luck)];
+                let each = [1, payoff.payoff().parts().into(), payoff.payoff().is_natural().into(), luck];
                 units[lane].iter_mut().zip(each).for_each(|(sum, each)| *sum += each);
             });
             sums.add_units(&units);
@@ -214,7 +219,7 @@ fn a_game_with_more_settlements_than_events_is_played_in_lanes() {
     let game = solved_game(ShoeComposition::Infinite, rules, BestChart).0;
     let dealing = alone(ShoeComposition::decks(1), AfterCards(50), 0);
     let simulator = Simulator::new(game.clone(), dealing, None);
-    assert!(simulator.plays_in_lanes() && simulator.automaton.has_rare_settlements());
+    assert!(simulator.is_compiled && simulator.automaton.has_rare_settlements());
     assert_kernel_equals_plain_round(Simulator::new(game, dealing, None));
     assert_lanes_deal_the_plain_probes(&simulator.anchored(Probes { depth: 49, per_shoe: 2 }, 1.5));
 }
@@ -266,8 +271,7 @@ fn the_anchored_estimator_agrees_with_the_one_that_takes_luck_off_every_round() 
         (BestChart, 1, 36, 1, 1, 400),
     ] {
         let composition = ShoeComposition::decks(decks);
-        let dealing =
-            DealingRules { other_players, ..alone(composition, AfterCards(cut), burn_cards) };
+        let dealing = behind(other_players, alone(composition, AfterCards(cut), burn_cards));
         let (game, exact_ev) = solved_game(composition, Rules::default(), choice);
         let simulator = || Simulator::new(game.clone(), dealing, None);
         let (probes, of_probes) =
@@ -374,7 +378,7 @@ fn the_rules_with_no_reference_figure_agree_with_the_solver() {
 #[test]
 fn a_fixed_number_of_rounds_keeps_the_fresh_shoe_ev_at_a_full_table() {
     let dealing = alone(ShoeComposition::decks(2), AfterRounds(3), 2);
-    assert_agrees(Rules::default(), BestChart, DealingRules { other_players: 3, ..dealing }, 150);
+    assert_agrees(Rules::default(), BestChart, behind(3, dealing), 150);
 }
 
 #[test]
@@ -410,7 +414,7 @@ fn an_early_surrender_is_decided_before_the_other_seats_draw() {
         };
         let game = Game { indices: Indices::new(&[play]), ..standard_game(rules) };
         let deck = ShoeComposition::decks(2);
-        let dealing = DealingRules { other_players: 6, ..alone(deck, AfterRounds(1), 0) };
+        let dealing = behind(6, alone(deck, AfterRounds(1), 0));
         let simulator = Simulator::new(game, dealing, Some(Counter::new(&system(HI_LO), &deck)));
         let (block, mut witness) = (Block::new(5, 9, Backend::SCALAR), Witness::default());
         (0..10_000).for_each(|shoe| simulator.play_plain_shoe(block.generator(shoe), &mut witness));

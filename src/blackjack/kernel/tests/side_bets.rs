@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use super::{
     alone, any_dealing, any_indices, any_probed_table, assert_kernel_equals_plain_round,
-    assert_lanes_deal_the_plain_probes, plain_rounds, play,
+    assert_lanes_deal_the_plain_probes, behind, plain_rounds, play,
 };
 use crate::blackjack::exact::StrategyChoice::BestChart;
 use crate::blackjack::kernel::{RoundDetails, SideBetCounts, Simulator};
@@ -28,7 +28,7 @@ static ALL_BETS: LazyLock<Vec<Arc<SolvedBet>>> = LazyLock::new(|| {
 });
 
 /// Without Buster, a round may end before the last card that another bet looks at.
-fn with_bets(
+pub(super) fn with_bets(
     game: Game,
     dealing: DealingRules,
     counter: Option<Counter>,
@@ -41,7 +41,7 @@ fn with_bets(
     Simulator::new(game, dealing, counter).with_side_bets(Some(tables))
 }
 
-fn by_count(counts: &SideBetCounts) -> Vec<Vec<i64>> {
+pub(super) fn by_count(counts: &SideBetCounts) -> Vec<Vec<i64>> {
     let sums_at = |count| {
         let mut sums = vec![0; counts.sums()];
         counts.add_up(count, &mut sums);
@@ -93,8 +93,7 @@ fn with_fixed_rounds_every_bet_has_its_exact_odds_at_any_table() {
     for (rules, other_players, blocks) in
         [(no_hole_card, 0, 1024), (switch, 0, 256), (usual, 2, 64)]
     {
-        let dealing =
-            DealingRules { other_players, ..alone(ShoeComposition::decks(2), AfterRounds(4), 1) };
+        let dealing = behind(other_players, alone(ShoeComposition::decks(2), AfterRounds(4), 1));
         let simulator =
             with_bets(solved_game(dealing.composition, rules, BestChart).0, dealing, None, true);
         let mut batches = Batches::default();
@@ -105,7 +104,7 @@ fn with_fixed_rounds_every_bet_has_its_exact_odds_at_any_table() {
             // Small odds keep a rare prize from swamping the comparison.
             let pays: Vec<f64> = (1..=bet.outcomes.len()).map(|it| it as f64).collect();
             let ev = |sums: &[i64]| {
-                let details = RoundDetails::new(sums, all).unwrap();
+                let details = RoundDetails::new(sums, all, 1).unwrap();
                 odds.simulated(details.rounds, &details.side_bets[first..][..odds.sums()]).ev(&pays)
             };
             let (ev, exact) = (batches.estimate(ev).unwrap(), odds.chances.ev(&pays));

@@ -1,10 +1,10 @@
 //! These are the estimates of the `counting` study besides the SCORE.
 
 use super::betting::Betting;
-use super::returns::{Returns, Totals};
-use super::settings::Counting;
-use crate::blackjack::kernel::SumWeights;
+use super::returns::{Sample, Totals};
+use super::verdict::Verdict;
 use crate::blackjack::studies::plain_figures::PLAIN_EV;
+use crate::blackjack::studies::stakes::{MONEY_PER_HOUR, MONEY_SD_PER_HOUR};
 use crate::engine::NamedEstimate;
 use crate::study::FigureInfo;
 use crate::table::Unit;
@@ -17,68 +17,101 @@ const fn share(name: &'static str, words: &'static str, decimals: usize) -> Figu
     FigureInfo::estimate(name, words, Unit::percent(decimals))
 }
 
+pub(super) const SCORE: FigureInfo = of_a_win("score", "SCORE", 1);
 pub(super) const EV: FigureInfo = amount("ev", "win in units a round", 4);
 pub(super) const EV_PER_HOUR: FigureInfo = amount("ev_per_hour", "win in units an hour", 2);
 pub(super) const RISK_OF_RUIN: FigureInfo = share("risk_of_ruin", "risk of ruin", 1);
 pub(super) const BANKROLL_FOR_RISK: FigureInfo =
     of_a_win("bankroll_for_risk", "bankroll needed", 0);
 pub(super) const KELLY_BANKROLL: FigureInfo = of_a_win("kelly_bankroll", "Kelly bankroll", 0);
+pub(super) const N0_HOURS: FigureInfo = of_a_win("n0_hours", "N0 in hours", 0);
+pub(super) const MONEY_BANKROLL: FigureInfo =
+    of_a_win("money_bankroll_for_risk", "bankroll needed, in money", 0);
+/// Only a table at which the risk can be met has this. It is in money, if there is any.
+pub(super) const WIN_FOR_RISK: FigureInfo =
+    amount("win_for_risk", "win an hour at equal risk", 2).or_else(SCORE.name);
 
 /// Describes a figure that only a winning game has.
-pub(super) const fn of_a_win(
-    name: &'static str,
-    words: &'static str,
-    decimals: usize,
-) -> FigureInfo {
+const fn of_a_win(name: &'static str, words: &'static str, decimals: usize) -> FigureInfo {
     amount(name, words, decimals).or_else(EV_PER_HOUR.name)
 }
 
 type Formula = fn(&Totals, &Betting) -> f64;
 
+fn hourly_win(totals: &Totals, betting: &Betting) -> f64 {
+    betting.stakes.rounds_per_hour * totals.mean()
+}
+
+fn hourly_sd(totals: &Totals, betting: &Betting) -> f64 {
+    (betting.stakes.rounds_per_hour * totals.variance()).sqrt()
+}
+
+fn bankroll_for_risk(totals: &Totals, betting: &Betting) -> f64 {
+    -libm::log(betting.risk) / 2.0 * totals.kelly_bankroll()
+}
+
 /// These are in the order of their columns.
-pub(super) const FORMULAS: [(FigureInfo, Formula); 13] = [
+const IN_UNITS: [(FigureInfo, Formula); 14] = [
     (EV, |it, _| it.mean()),
     (amount("sd", "SD in units a round", 3), |it, _| it.variance().sqrt()),
-    (EV_PER_HOUR, |it, bets| bets.rounds_per_hour * it.mean()),
-    (amount("sd_per_hour", "SD in units an hour", 1), |it, bets| {
-        (bets.rounds_per_hour * it.variance()).sqrt()
-    }),
+    (EV_PER_HOUR, hourly_win),
+    (amount("sd_per_hour", "SD in units an hour", 1), hourly_sd),
     (share("flat_ev", "EV of a flat bet", 3), |it, _| it.flat_winnings / it.rounds),
     (amount("average_bet", "average bet", 2), |it, _| it.staked / it.rounds),
     (share("played", "share of rounds played", 1), |it, _| it.played / it.rounds),
     (of_a_win("n0", "N0", 0), |it, _| it.kelly_bankroll() / it.mean()),
-    (RISK_OF_RUIN, |it, bets| it.risk_of_ruin(bets.bankroll)),
-    (BANKROLL_FOR_RISK, |it, bets| -libm::log(bets.risk) / 2.0 * it.kelly_bankroll()),
+    (RISK_OF_RUIN, |it, bets| it.risk_of_ruin(bets.stakes.bankroll)),
+    (BANKROLL_FOR_RISK, bankroll_for_risk),
     (KELLY_BANKROLL, |it, _| it.kelly_bankroll()),
-    (of_a_win("kelly_unit", "Kelly unit", 2), |it, bets| bets.bankroll / it.kelly_bankroll()),
-    (amount(PLAIN_EV, "plain average win in units a round", 4), |it, _| it.mean()),
+    (of_a_win("kelly_unit", "Kelly unit", 2), |it, bets| {
+        bets.stakes.bankroll / it.kelly_bankroll()
+    }),
+    (amount(PLAIN_EV, "plain average win in units a round", 4), |it, _| {
+        it.plain_winnings / it.rounds
+    }),
+    (N0_HOURS, |it, bets| it.kelly_bankroll() / hourly_win(it, bets)),
 ];
 
-/// `returns` gives the returns when rounds are paid with some weights.
-pub(super) fn of_returns(
-    counting: &Counting,
-    returns: &dyn Fn(SumWeights) -> Returns,
-) -> Vec<NamedEstimate> {
-    let weights = counting.table.weights();
-    let (reduced, plain) = (returns(weights), returns(weights.plain()));
-    let estimate = |(figure, formula): (FigureInfo, Formula)| {
-        let returns = if figure.name == PLAIN_EV { &plain } else { &reduced };
-        let formula = |totals: &Totals| formula(totals, &counting.betting);
-        let needs_a_win = figure.otherwise.is_some();
-        (
-            figure.name,
-            if needs_a_win { returns.if_winning(formula) } else { returns.estimate(formula) },
-        )
-    };
-    FORMULAS.map(estimate).into()
+/// These give units, which are then turned into money.
+const IN_MONEY: [(FigureInfo, Formula); 5] = [
+    (MONEY_PER_HOUR, hourly_win),
+    (MONEY_SD_PER_HOUR, hourly_sd),
+    (MONEY_BANKROLL, bankroll_for_risk),
+    (amount("money_average_bet", "average bet in money", 2), |it, _| it.staked / it.rounds),
+    (WIN_FOR_RISK, hourly_win),
+];
+
+pub(super) fn figures() -> impl Iterator<Item = FigureInfo> {
+    IN_UNITS.into_iter().chain(IN_MONEY).map(|(figure, _)| figure)
 }
 
-pub(super) fn of_sums(
-    Counting { table, betting, .. }: &Counting,
-    name: &str,
-    sums: &[i64],
-) -> Option<f64> {
-    let (_, formula) = FORMULAS.iter().find(|(figure, _)| figure.name == name)?;
-    let paid = if name == PLAIN_EV { table.weights().plain() } else { table.weights() };
-    Some(formula(&Totals::of_sums(betting, sums, table.weights(), paid), betting))
+/// Yields the formulas that apply, each with the factor on its result.
+fn formulas(betting: &Betting) -> impl Iterator<Item = (FigureInfo, Formula, f64)> {
+    let applies = |(figure, _): &(FigureInfo, Formula)| match figure.name == WIN_FOR_RISK.name {
+        true => betting.is_for_risk(),
+        false => betting.stakes.money.is_some(),
+    };
+    let in_money =
+        IN_MONEY.into_iter().filter(applies).map(|it| (it.0, it.1, betting.stakes.scale()));
+    IN_UNITS.into_iter().map(|(figure, formula)| (figure, formula, 1.0)).chain(in_money)
+}
+
+pub(super) fn of_sample(betting: &Betting, sample: &Sample) -> Vec<NamedEstimate> {
+    let (returns, verdict) = (sample.returns(), Verdict::of(betting, sample));
+    let estimate = |(figure, formula, factor): (FigureInfo, Formula, f64)| {
+        let formula = |totals: &Totals| factor * formula(totals, betting);
+        let needs_a_win = figure.otherwise.is_some();
+        let found =
+            if needs_a_win { returns.if_winning(formula) } else { returns.estimate(formula) };
+        let is_at_risk = figure.name != WIN_FOR_RISK.name || verdict == Some(Verdict::Play);
+        (figure.name, found.filter(|_| is_at_risk))
+    };
+    formulas(betting).map(estimate).collect()
+}
+
+pub(super) fn of_sums(betting: &Betting, name: &str, sums: &[i64]) -> Option<f64> {
+    let (_, formula, factor) = formulas(betting).find(|(figure, ..)| figure.name == name)?;
+    // A jackknife would take the jumps of chips that meet a risk for far more or less than they are.
+    let is_smooth = !(betting.is_for_risk() && betting.ramp_jumps());
+    is_smooth.then(|| factor * formula(&Totals::of_sums(betting, sums), betting))
 }

@@ -3,11 +3,18 @@
 //! One simulation tallies the results of a unit bet at each count. Ramps, SCORE and risk are
 //! derived from the tallies, so all variants that differ only in their bets share it.
 
+mod attendance_settings;
+mod bet_sizes;
 mod betting;
+mod card;
+mod correlation;
 mod estimates;
+mod for_risk;
 mod generate;
 mod index_file;
 mod losing_plays;
+mod playing;
+mod pools;
 mod published;
 mod ramp;
 mod removal;
@@ -16,32 +23,37 @@ mod returns;
 mod settings;
 mod side_bets;
 mod summary;
+mod system_settings;
 mod tables;
 mod tally;
-mod trips;
+mod verdict;
 
 use serde::{Deserialize, Serialize};
 
 use super::keys;
+use super::trips::{TripBets, TripResults, TripViews, Trips};
 use crate::blackjack::exact::{Analysis, OddsCache};
-use crate::blackjack::kernel::{Round, Simulator, SumWeights};
+use crate::blackjack::kernel::Simulator;
 use crate::blackjack::rules::{RankCounts, Rules};
 use crate::blackjack::side_bets::{SideBetCache, SideBetOdds};
-use crate::blackjack::strategy::{Count, Counter, Game, IndexPlay, Indices};
+use crate::blackjack::strategy::{Counter, Game, IndexPlay, Indices};
 use crate::engine::{
     Block, Cancel, Cancelled, Evaluation, FigureOfSums, Kernel, Key, KeyBuilder, NamedEstimate,
     Shader, Simulation, StudyId, Tally, Task, from_bytes,
 };
 use crate::stats::{Batches, Estimate};
-use generate::{RatedPlay, rated_plays};
+use generate::{RatedPlay, TrialBets, rated_plays};
+use playing::PlayingEffects;
 use removal::RemovalEvs;
-use returns::{Folds, Returns, Totals};
+use returns::{BetsByCount, Sample, Totals};
 use settings::IndexSettings;
 use side_bets::CountedSideBets;
-use tally::{CountTally, RoundsByCount, results_by_count};
-use trips::{TripResults, Trips};
+use tally::{CountTally, RoundsByCount};
 
 pub(crate) use settings::Counting;
+
+/// The bets that index plays depend on come from these blocks, which no simulation or survey plays.
+const TRIAL_BLOCKS: std::ops::Range<u64> = 3 << 62..(3 << 62) + 256;
 
 /// This is stored with all that it holds, so a change to any of that needs a new layout.
 #[derive(Serialize, Deserialize)]
@@ -51,6 +63,7 @@ pub(crate) struct CountingAnalysis {
     removal: RemovalEvs,
     plays: Vec<RatedPlay>,
     side_bets: Vec<SideBetOdds>,
+    playing: PlayingEffects,
 }
 
 impl CountingAnalysis {
@@ -65,12 +78,13 @@ pub(crate) struct CountingCache {
     side_bets: SideBetCache,
     /// The last effects of removal took eleven solves, and the next variant may differ only in its
     /// system or its table.
-    removal: Option<((RankCounts, Rules), RemovalEvs)>,
+    removal: Option<((RankCounts, Rules), (RemovalEvs, PlayingEffects))>,
 }
 
 impl Counting {
     fn counter(&self) -> Counter {
-        Counter::new(&self.system, &self.table.dealing.composition)
+        let counter = Counter::new(&self.system, &self.table.dealing.composition);
+        counter.attending(self.betting.attendance.clone())
     }
 
     fn simulator(&self, analysis: &CountingAnalysis, cache: &mut CountingCache) -> Simulator {
@@ -84,19 +98,51 @@ impl Counting {
         Simulator::new(game, self.table.dealing, Some(self.counter()))
     }
 
-    fn returns(&self, tally: &CountTally, batches: &Batches, weights: SumWeights) -> Returns {
-        let folds = Folds::new(tally, batches);
-        Returns::new(&self.betting, &folds, self.table.weights(), weights)
+    fn sample<'a>(variant: &'a Evaluation<Self>) -> Sample<'a> {
+        Sample::new(&variant.settings.betting, &variant.tally, &variant.batches)
     }
 
-    /// Returns the bet at any count, or `None` if nothing was simulated.
-    fn bet_by_count(&self, tally: &CountTally) -> Option<impl Fn(Count) -> f64 + Sync + use<>> {
-        // Counts that the simulation never saw get their bets too.
-        let mut sums = tally.of_main_bet();
-        sums.resize(CountTally::FULL_LENGTH, 0);
-        let bets = self.betting.bets(&results_by_count(&sums, self.table.weights()));
-        (tally.work() > 0)
-            .then_some(move |count: Count| bets[usize::from(count.abs_diff(Count::MIN))])
+    fn trial_bets(&self, game: Game, task: &Task) -> Result<TrialBets, Cancelled> {
+        let simulator = Simulator::new(game, self.table.dealing, Some(self.counter()));
+        let (simulator, mut tally) =
+            (simulator.with_luck(self.table.blackjack_pays), CountTally::default());
+        for block in TRIAL_BLOCKS {
+            task.cancel.check()?;
+            tally.merge(&Self::play_block(
+                &simulator,
+                &Block::new(0, block, task.backend),
+                task.cancel,
+            )?);
+        }
+        let kelly_bankroll = Totals::of_sums(&self.betting, &tally.of_main_bet()).kelly_bankroll();
+        Ok(TrialBets {
+            bets: BetsByCount::fitted(&self.betting, tally.of_main_bet(), 0.0),
+            kelly_bankroll,
+        })
+    }
+
+    /// Adds all that the plays depend on besides the table, the system and their source.
+    fn add_choice_of_plays(&self, key: &mut KeyBuilder) {
+        let Some(indices @ IndexSettings { given: _, rounds, is_risk_averse, best }) =
+            &self.indices
+        else {
+            return;
+        };
+        let choice = || Key::of(&(rounds, is_risk_averse, best, self.betting.key()));
+        key.named("choice_of_plays", indices.depend_on_bets().then(choice), None);
+    }
+
+    /// Returns `None` if nothing was simulated.
+    fn trip_bets(variant: &Evaluation<Self>) -> Option<TripBets> {
+        let (BetsByCount(by_count), betting) =
+            (Self::sample(variant).bets_by_count()?, &variant.settings.betting);
+        let (bankroll, move_rounds) = (betting.stakes.bankroll, betting.move_rounds);
+        Some(TripBets { by_count, bankroll, maximum: 0.0, move_rounds })
+    }
+
+    fn trip_views<'a>(variant: &'a Evaluation<Self>) -> Option<TripViews<'a>> {
+        let Self { trips, betting, .. } = variant.settings;
+        TripViews::new(*trips, variant.follow_up.as_ref(), &betting.stakes)
     }
 }
 
@@ -104,9 +150,8 @@ impl Simulation for Counting {
     const ID: StudyId = StudyId { game: "blackjack", name: "counting", version: 1 };
     const ANALYSIS_LAYOUT: u8 = 2;
     const HEADLINE_OF_SUMS: Option<FigureOfSums<Self>> = Some(|variant, sums| {
-        let Self { betting, table, .. } = variant.settings;
-        let sums = &variant.tally.layout().of_main_bet(sums);
-        Totals::of_sums(betting, sums, table.weights(), table.weights()).unsigned_score()
+        let sums = &variant.tally.layout.of_main_bet(sums);
+        Totals::of_sums(&variant.settings.betting, sums).unsigned_score()
     });
     const FOLLOW_UP: &str = "trips";
 
@@ -117,24 +162,28 @@ impl Simulation for Counting {
     type Cache = CountingCache;
 
     fn analysis_key(&self, key: &mut KeyBuilder) {
-        let Self { table, system, indices, reduces_variance: _, betting: _, trips: _, side_bets } =
+        let Self { table, system, indices, reduces_variance: _, betting, trips: _, side_bets } =
             self;
         keys::add_problem(key, &table.problem());
         key.released(indices.is_some());
-        if let Some(IndexSettings { given, rounds }) = indices {
+        if let Some(IndexSettings { given, rounds, .. }) = indices {
             keys::add_dealing(key, &table.dealing);
             keys::add_system(key, system);
+            keys::add_attendance(key, &betting.attendance);
             key.released((given, rounds));
         }
+        self.add_choice_of_plays(key);
+        key.version("playing effects", PlayingEffects::VERSION, 0);
         side_bets.add_to_key(key);
         keys::add_solver(key);
     }
 
     fn work_key(&self, key: &mut KeyBuilder) {
-        let Self { table, system, indices, reduces_variance, betting: _, trips: _, side_bets } =
-            self;
+        let Self { table, system, indices, reduces_variance, betting, trips: _, side_bets } = self;
         table.add_to_work_key(key);
         keys::add_system(key, system);
+        keys::add_attendance(key, &betting.attendance);
+        self.add_choice_of_plays(key);
         // The size of the survey changes the play only if it finds the indices.
         key.released(indices.as_ref().map(|indices| indices.given.as_ref().ok_or(indices.rounds)));
         key.released(reduces_variance.then_some(table.blackjack_pays));
@@ -150,7 +199,7 @@ impl Simulation for Counting {
     fn correction(&self, analysis: &CountingAnalysis) -> Option<&'static str> {
         let goes_by_count = |rated: &RatedPlay| rated.play.play.question().is_about_surrender();
         let is_affected = self.table.rules.surrenders_early()
-            && self.table.dealing.other_players > 0
+            && self.table.dealing.seats.others() > 0
             && analysis.plays.iter().any(goes_by_count);
         is_affected.then_some("early surrender on first cards")
     }
@@ -163,21 +212,29 @@ impl Simulation for Counting {
         let CountingCache { odds, removal, side_bets } = cache;
         let (table, cards) = (&self.table, self.table.dealing.composition.counts());
         let basic = table.problem().analyse(false, odds);
-        let known = removal.filter(|(last, _)| *last == (cards, table.rules));
+        let known = removal.take().filter(|(last, _)| *last == (cards, table.rules));
         let solve = || RemovalEvs::solve(cards, table.rules, odds, task.cancel);
-        let evs = known.map_or_else(solve, |(_, evs)| Ok(evs))?;
-        *removal = Some(((cards, table.rules), evs));
+        let effects = known.map_or_else(solve, |(_, effects)| Ok(effects))?;
+        let (evs, playing) = removal.insert(((cards, table.rules), effects)).1.clone();
         let game = table.problem().with_chart(basic.chart.clone()).game(&basic, odds);
-        let rate = |indices| rated_plays(&game, table.dealing, &self.counter(), indices, task);
+        let trial = |game| self.trial_bets(game, task);
+        let rate =
+            |indices| rated_plays((&game, table.dealing, &self.counter()), indices, &trial, task);
         let indices = self.indices.as_ref().map(|it| it.with_own_plays(&basic.chart, &table.rules));
         let plays = indices.as_ref().map(rate).transpose()?.unwrap_or_default();
         let side_bets = self.side_bets.analyse(table, side_bets, task.cancel)?;
-        Ok(CountingAnalysis { basic, removal: evs, plays, side_bets })
+        Ok(CountingAnalysis { basic, removal: evs, plays, side_bets, playing })
     }
 
     fn upgrade_analysis(layout: u8, bytes: &[u8]) -> Option<CountingAnalysis> {
         let (basic, removal, plays) = from_bytes(bytes).filter(|_| layout == 1)?;
-        Some(CountingAnalysis { basic, removal, plays, side_bets: Vec::new() })
+        Some(CountingAnalysis {
+            basic,
+            removal,
+            plays,
+            side_bets: Vec::new(),
+            playing: PlayingEffects::default(),
+        })
     }
 
     fn prepare(&self, analysis: &CountingAnalysis, cache: &mut CountingCache) -> Simulator {
@@ -198,7 +255,7 @@ impl Simulation for Counting {
             #[inline(always)]
             |_, round| sums.add(round),
         );
-        Ok(sums.tally(side_bets))
+        Ok(sums.tally(simulator.has_other_than_one_spot(), side_bets))
     }
 
     fn headline(
@@ -207,7 +264,7 @@ impl Simulation for Counting {
         tally: &CountTally,
         batches: &Batches,
     ) -> Option<Estimate> {
-        self.returns(tally, batches, self.table.weights()).score()
+        Sample::new(&self.betting, tally, batches).returns().score()
     }
 
     fn other_estimates(
@@ -216,14 +273,18 @@ impl Simulation for Counting {
         tally: &CountTally,
         batches: &Batches,
     ) -> Vec<NamedEstimate> {
-        let mut all = estimates::of_returns(self, &|weights| self.returns(tally, batches, weights));
-        all.extend(CountedSideBets::new(self, analysis, tally).estimates(batches));
+        let mut all =
+            estimates::of_sample(&self.betting, &Sample::new(&self.betting, tally, batches));
+        all.extend(CountedSideBets::new(self, analysis, tally, batches).estimates(batches));
         all
     }
 
     fn other_of_sums(variant: &Evaluation<Self>, name: &str, sums: &[i64]) -> Option<f64> {
-        let of_main_bet =
-            estimates::of_sums(variant.settings, name, &variant.tally.layout().of_main_bet(sums));
+        let of_main_bet = estimates::of_sums(
+            &variant.settings.betting,
+            name,
+            &variant.tally.layout.of_main_bet(sums),
+        );
         of_main_bet.or_else(|| CountedSideBets::of(variant).of_sums(name, sums))
     }
 
@@ -236,11 +297,14 @@ impl Simulation for Counting {
     }
 
     fn follow_up_key(variant: &Evaluation<Self>) -> impl Serialize {
-        let Self { table, betting, trips, .. } = variant.settings;
-        let bet = variant.settings.bet_by_count(&variant.tally);
-        let bets = bet.map(|bet| (Count::MIN..=Count::MAX).map(bet).collect::<Vec<_>>());
-        let (pays, bankroll) = (table.blackjack_pays, betting.bankroll);
-        (TripResults::VERSION, variant.blocks_key, pays, bets, bankroll, *trips)
+        let Self { table, trips, .. } = variant.settings;
+        (
+            TripResults::VERSION,
+            variant.blocks_key,
+            table.blackjack_pays,
+            Self::trip_bets(variant),
+            *trips,
+        )
     }
 
     fn follow_up(
@@ -248,17 +312,14 @@ impl Simulation for Counting {
         cache: &mut CountingCache,
         task: &Task,
     ) -> Result<Option<TripResults>, Cancelled> {
-        let Evaluation { settings, analysis, tally, seed, .. } = of;
-        let (Some(trips), Some(bet)) = (settings.trips, settings.bet_by_count(tally)) else {
-            return Ok(None);
-        };
-        let (prices, bankroll) = (settings.table.prices(), settings.betting.bankroll);
-        let winnings = |round: Round| bet(round.count) * round.payoff.payoff().bets(prices);
-        trips.play(&settings.simulator(analysis, cache), *seed, bankroll, winnings, task).map(Some)
+        let Evaluation { settings, analysis, seed, .. } = of;
+        let Some((trips, bets)) = settings.trips.zip(Self::trip_bets(of)) else { return Ok(None) };
+        let table = (&settings.simulator(analysis, cache), settings.table.prices());
+        trips.play(table, &bets, *seed, task).map(Some)
     }
 
     fn is_vectorized(&self) -> bool {
-        Simulator::is_vectorized(&self.table.dealing)
+        true
     }
 
     fn as_shader(&self) -> Option<&dyn Shader<Self>> {
@@ -272,6 +333,8 @@ impl Shader<Self> for Counting {
     }
 
     fn unsupported_setting(&self) -> Option<&'static str> {
-        self.table.setting_without_shader().or(self.side_bets.setting_without_shader())
+        (self.table.setting_without_shader().or(self.side_bets.setting_without_shader()))
+            .or(system_settings::setting_without_shader(&self.system))
+            .or(attendance_settings::setting_without_shader(&self.betting.attendance))
     }
 }

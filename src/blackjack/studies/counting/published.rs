@@ -6,9 +6,10 @@ use crate::blackjack::strategy::ChartRow::{self, Hard, Pair};
 use crate::blackjack::strategy::{ColumnBlock, Count, IndexPlay, Play};
 
 /// Each system gives the tags of A, 2 to 9 and T.
-pub(super) const SYSTEMS: [(&str, [f64; RANKS]); 7] = [
+pub(super) const SYSTEMS: [(&str, [f64; RANKS]); 8] = [
     ("hi-lo", HI_LO),
     ("ko", [-1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0, -1.0]),
+    ("red-7", RED_7),
     ("hi-opt-1", [0.0, 0.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, -1.0]),
     ("hi-opt-2", [0.0, 1.0, 1.0, 2.0, 2.0, 1.0, 1.0, 0.0, 0.0, -2.0]),
     ("omega-2", [0.0, 1.0, 1.0, 2.0, 2.0, 2.0, 1.0, 0.0, -1.0, -2.0]),
@@ -17,6 +18,8 @@ pub(super) const SYSTEMS: [(&str, [f64; RANKS]); 7] = [
 ];
 
 pub(super) const HI_LO: [f64; RANKS] = [-1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, -1.0];
+/// Red sevens count 1, and black ones 0.
+pub(super) const RED_7: [f64; RANKS] = [-1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.5, 0.0, 0.0, -1.0];
 
 /// `up` is in points, with the ace as 1.
 const fn play(row: ChartRow, up: u8, action: Action, index: Count, otherwise: Action) -> IndexPlay {

@@ -1,11 +1,11 @@
-//! This module finds the effects of removal, and how well a system's tags follow them.
+//! This module finds the effects of removal.
 
 use serde::{Deserialize, Serialize};
 
-use crate::blackjack::exact::{OddsCache, Problem, StrategyChoice};
+use super::playing::PlayingEffects;
+use crate::blackjack::exact::{Analysis, OddsCache, Problem, StrategyChoice};
 use crate::blackjack::rules::ShoeComposition::Finite;
 use crate::blackjack::rules::{RANKS, Rank, RankCounts, Rules};
-use crate::blackjack::strategy::Tags;
 use crate::engine::{Cancel, Cancelled};
 
 /// This gives an EV for any payout of a natural.
@@ -29,24 +29,28 @@ pub(super) fn without(mut cards: RankCounts, rank: Rank) -> Option<RankCounts> {
 }
 
 impl RemovalEvs {
+    /// The same solves give the effects on playing decisions.
     pub fn solve(
         cards: RankCounts,
         rules: Rules,
         cache: &mut OddsCache,
         cancel: Cancel,
-    ) -> Result<Self, Cancelled> {
+    ) -> Result<(Self, PlayingEffects), Cancelled> {
         let mut solve = |cards: RankCounts| {
-            cancel.check()?;
-            let choice = StrategyChoice::CompositionDependent;
-            let analysis = Problem::new(Finite(cards), rules, choice).analyse(false, cache);
-            let without_naturals = analysis.ev(0.0);
-            Ok(Ev { without_naturals, winning_naturals: analysis.ev(1.0) - without_naturals })
+            let problem = Problem::new(Finite(cards), rules, StrategyChoice::CompositionDependent);
+            cancel.check().map(|()| problem.analyse(!rules.dealer_exposed, cache))
         };
-        let mut evs = Self { whole: solve(cards)?, without: [None; RANKS] };
-        for (ev, rank) in evs.without.iter_mut().zip(Rank::ALL) {
-            *ev = without(cards, rank).map(&mut solve).transpose()?;
+        let (whole, mut less_one) = (solve(cards)?, [const { None }; RANKS]);
+        for (analysis, rank) in less_one.iter_mut().zip(Rank::ALL) {
+            *analysis = without(cards, rank).map(&mut solve).transpose()?;
         }
-        Ok(evs)
+        let ev = |analysis: &Analysis| {
+            let without_naturals = analysis.ev(0.0);
+            Ev { without_naturals, winning_naturals: analysis.ev(1.0) - without_naturals }
+        };
+        let evs =
+            Self { whole: ev(&whole), without: less_one.each_ref().map(|it| it.as_ref().map(ev)) };
+        Ok((evs, PlayingEffects::new(&cards, &whole, &less_one)))
     }
 
     /// Returns what taking one card of each rank out of the fresh shoe adds to the EV.
@@ -65,18 +69,4 @@ pub(super) fn insurance_value(cards: &RankCounts) -> f64 {
 pub(super) fn insurance_effects(cards: RankCounts) -> [Option<f64>; RANKS] {
     let whole = insurance_value(&cards);
     Rank::ALL.map(|rank| Some(2.0 * (insurance_value(&without(cards, rank)?) - whole)))
-}
-
-/// Returns Pearson's correlation of tags and effects, over the cards of the shoe.
-pub(super) fn correlation(tags: &Tags, effects: [Option<f64>; RANKS], cards: &RankCounts) -> f64 {
-    let mean = |values: [f64; RANKS]| {
-        values.iter().zip(cards).map(|(value, &cards)| value * f64::from(cards)).sum::<f64>()
-            / f64::from(cards.iter().sum::<u32>())
-    };
-    let [tags, effects] = [tags.points(), effects.map(Option::unwrap_or_default)]
-        .map(|values| values.map(|value| value - mean(values)));
-    let covariance = |one: [f64; RANKS], other: [f64; RANKS]| {
-        mean(std::array::from_fn(|rank| one[rank] * other[rank]))
-    };
-    covariance(tags, effects) / (covariance(tags, tags) * covariance(effects, effects)).sqrt()
 }

@@ -1,11 +1,13 @@
-//! The report of the `counting` study shows results by count, index plays, risk and trips.
+//! The report of the `counting` study shows the card, results by count, risk, trips and index plays.
 
-use super::estimates::{EV_PER_HOUR, KELLY_BANKROLL, RISK_OF_RUIN};
-use super::index_file;
+use super::betting::Betting;
+use super::estimates::{EV_PER_HOUR, KELLY_BANKROLL, RISK_OF_RUIN, SCORE};
 use super::settings::Counting;
 use super::side_bets::CountedSideBets;
-use super::summary::{EXACT_EV, SCORE};
+use super::summary::EXACT_EV;
 use super::tables::{CountRow, MIN_PLOTTED, common_rows, ranked_plays};
+use super::verdict::Verdict;
+use super::{card, index_file};
 use crate::blackjack::strategy::{IndexPlay, Play};
 use crate::blackjack::studies::terms::JARGON;
 use crate::engine::Evaluation;
@@ -23,43 +25,72 @@ impl ReportLayout for Counting {
             let exact = Unit::percent(4).text(subject.figure(EXACT_EV.name)?);
             return Some(format!("Nothing was simulated. Off the top, the EV is {exact}."));
         };
-        let hourly = Unit::number(2).text(hourly);
+        let betting @ Betting { stakes, .. } = &subject.variant.settings.betting;
+        let verdict = Verdict::of(betting, &Self::sample(subject.variant));
+        if let Some(objection) = verdict.and_then(|it| it.objection(betting)) {
+            return Some(format!("{}{}.", objection[..1].to_uppercase(), &objection[1..]));
+        }
+        let hourly = stakes.text(Unit::number(2), hourly);
         let Some(score) = subject.variant.own_headline() else {
-            return Some(format!("The counter makes {hourly} units an hour: no win, so no SCORE."));
+            return Some(format!("The counter makes {hourly} an hour: no win, so no SCORE."));
         };
         Some(format!(
-            "The counter wins {hourly} units an hour, for a SCORE of {}. With a bankroll of {} \
-            units the risk of ruin is {}.",
+            "The counter wins {hourly} an hour, for a SCORE of {}. With a bankroll of {} the risk of ruin is {}.",
             SCORE.unit.text(score.into()),
-            subject.variant.settings.betting.bankroll,
+            stakes.as_given(stakes.bankroll),
             Unit::percent(1).text(subject.figure(RISK_OF_RUIN.name)?)
         ))
     }
 
     fn plots(subject: &Subject<Self>) -> Vec<Plot> {
         let rows = common_rows(subject.variant, MIN_PLOTTED);
-        let by_count = |title, caption, y, stroke, figure: fn(&CountRow) -> Option<Measured>| {
-            let points = rows.iter().filter_map(|row| Some((row.own.count.into(), figure(row)?)));
-            let (x, series) =
-                (Axis::linear("count", Unit::number(0)), vec![Series::new("", stroke, points)]);
-            Plot::new(title, caption, Drawing::XyPlot(XyPlot { x, y, series }))
-        };
+        let by_count =
+            |title, caption, y, stroke, figure: &dyn Fn(&CountRow) -> Option<Measured>| {
+                let points =
+                    rows.iter().filter_map(|row| Some((row.own.count.into(), figure(row)?)));
+                let (x, series) =
+                    (Axis::linear("count", Unit::number(0)), vec![Series::new("", stroke, points)]);
+                Plot::new(title, caption, Drawing::XyPlot(XyPlot { x, y, series }))
+            };
         let (percent, bars) = (Unit::percent(1), Stroke::Bars(1.0));
         let (share, ev) = (Axis::linear("share of rounds", percent), Axis::linear("EV", percent));
-        let units = Axis::linear("betting units", Unit::number(0));
+        let stakes = &subject.variant.settings.betting.stakes;
+        let amount = Axis::linear(stakes.unit_name(), Unit::number(0));
+        let on_each = if rows.iter().any(|row| row.own.spots > 1) { " on each spot" } else { "" };
         let mut plots = vec![
-            by_count("Frequency by count", "Counts under 0.1% are left out.", share, bars, |row| {
-                row.frequency.map(Measured::from)
-            }),
-            by_count("EV by count", "For a bet of one unit.", ev, Stroke::Line, |row| {
-                let error = row.ev.map(|ev| ev.standard_error);
-                Some(Measured::with_error(row.own.winnings / row.own.rounds, error))
-            }),
-            by_count("Bet by count", "The ramp that the figures are for.", units, bars, |row| {
-                Some(Measured::exact(row.bet))
-            }),
+            card::plot(subject),
+            by_count(
+                "Frequency by count",
+                "Counts under 0.1% are left out.".into(),
+                share,
+                bars,
+                &|row| row.frequency.map(Measured::from),
+            ),
+            by_count(
+                "EV by count",
+                format!("For a bet of one unit{on_each}."),
+                ev,
+                Stroke::Line,
+                &|row| {
+                    let error = row.ev.map(|ev| ev.standard_error);
+                    (row.own.played > 0.0)
+                        .then(|| Measured::with_error(row.own.winnings / row.own.played, error))
+                },
+            ),
+            by_count(
+                "Bet by count",
+                format!("The bets{on_each} that the figures are for."),
+                amount,
+                bars,
+                &|row| {
+                    Some(Measured::exact(
+                        stakes.money.as_ref().map_or(row.bet, |it| it.bet(row.bet)),
+                    ))
+                },
+            ),
         ];
-        plots.extend(risk(subject).into_iter().chain(trips(subject.variant).into_iter().flatten()));
+        plots.extend(risk(subject));
+        plots.extend(Self::trip_views(subject.variant).iter().flat_map(|it| it.plots()));
         plots.push(index_plays(subject.variant));
         plots.extend(CountedSideBets::of(subject.variant).plots(&subject.variant.batches));
         plots
@@ -69,7 +100,7 @@ impl ReportLayout for Counting {
 fn index_plays(variant: &Evaluation<Counting>) -> Plot {
     let label = |&IndexPlay { play, index }: &IndexPlay| {
         let [hand, up, action, _] = index_file::labels(play);
-        let index = format!("{index:+}").replace('-', "−").replace("+0", "0");
+        let index = card::signed(index);
         match play {
             Play::Insurance => format!("insure from {index}"),
             Play::Hand { .. } => format!("{hand} against {up}: {action} from {index}"),
@@ -89,30 +120,10 @@ fn index_plays(variant: &Evaluation<Counting>) -> Plot {
     Plot::new("Index plays", caption, Drawing::Ranking(Unit::number(3), entries.collect()))
 }
 
-fn trips(variant: &Evaluation<Counting>) -> Option<[Plot; 2]> {
-    let (trips, betting) = (variant.follow_up.as_ref()?, &variant.settings.betting);
-    let in_hours = |(rounds, figure)| (f64::from(rounds) / betting.rounds_per_hour, figure);
-    let by_hour = |y, series| {
-        Drawing::XyPlot(XyPlot { x: Axis::linear("hours", Unit::number(0)), y, series })
-    };
-    let results = trips.results().map(|(percentile, points)| {
-        Series::new(format!("{percentile}%"), Stroke::Line, points.map(in_hours))
-    });
-    let results =
-        by_hour(Axis::linear("result, in betting units", Unit::number(0)), results.collect());
-    let ruin = Series::new("", Stroke::Line, trips.ruin().map(in_hours));
-    let ruin = by_hour(Axis::linear("trips ruined", Unit::percent(1)), vec![ruin]);
-    let of_ruin =
-        format!("The share that have lost a bankroll of {} units so far.", betting.bankroll);
-    Some([
-        Plot::new("How trips go", "Each line has that share of the trips below it.", results),
-        Plot::new("Ruin on a trip", of_ruin, ruin),
-    ])
-}
-
 /// The risk is exp(-2 × bankroll / Kelly bankroll), so that figure's interval gives the band.
 fn risk(subject: &Subject<Counting>) -> Option<Plot> {
-    let kelly = subject.figure(KELLY_BANKROLL.name)?;
+    let stakes = &subject.variant.settings.betting.stakes;
+    let kelly = subject.figure(KELLY_BANKROLL.name)?.times(stakes.scale());
     let point = |step| {
         let bankroll = 3.0 * kelly.value * f64::from(step) / f64::from(RISK_STEPS);
         let risk = |kelly: f64| libm::exp(-2.0 * bankroll / kelly.max(f64::MIN_POSITIVE));
@@ -120,7 +131,7 @@ fn risk(subject: &Subject<Counting>) -> Option<Plot> {
         (bankroll, Measured { interval, ..Measured::exact(risk(kelly.value)) })
     };
     let plot = XyPlot {
-        x: Axis::linear("bankroll, in betting units", Unit::number(0)),
+        x: Axis::linear(format!("bankroll, in {}", stakes.unit_name()), Unit::number(0)),
         y: Axis::linear("risk of ruin", Unit::percent(0)),
         series: vec![Series::new("", Stroke::Line, (0..=RISK_STEPS).map(point))],
     };

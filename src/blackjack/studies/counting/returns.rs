@@ -1,12 +1,12 @@
 //! What a ramp wins and risks is derived from the tallies by count.
 
 use super::betting::Betting;
-use super::ramp::Ramp;
-use super::tally::{CountResult, CountTally, results_by_count};
-use crate::blackjack::kernel::SumWeights;
+use super::tally::{CountResult, CountTally};
+use crate::blackjack::strategy::Count;
 use crate::stats::{Batches, Estimate};
 
-/// These are sums over rounds, in betting units. Rounds that are sat out count as rounds.
+/// These are sums over rounds, in betting units. Rounds that are sat out, watched or spent on the
+/// move count as rounds.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Totals {
     pub rounds: f64,
@@ -15,28 +15,29 @@ pub(super) struct Totals {
     winnings: f64,
     squares: f64,
     pub flat_winnings: f64,
+    pub plain_winnings: f64,
 }
 
 impl Totals {
-    /// Totals one set of sums, with a ramp that is fitted to them with the weights `fitting`.
-    pub fn of_sums(
-        betting: &Betting,
-        sums: &[i64],
-        fitting: SumWeights,
-        weights: SumWeights,
-    ) -> Self {
-        let bets = betting.bets(&results_by_count(sums, fitting));
-        Self::default().add(&bets, &results_by_count(sums, weights))
+    /// Totals one set of sums, with a ramp that is fitted to them.
+    pub fn of_sums(betting: &Betting, sums: &[i64]) -> Self {
+        let results = betting.results(sums);
+        Self::of(&betting.bets(&results, 0.0), &results)
+    }
+
+    fn of(bets: &[f64], results: &[CountResult]) -> Self {
+        Self::default().add(bets, results)
     }
 
     fn add(mut self, bets: &[f64], results: &[CountResult]) -> Self {
         for (&bet, each) in bets.iter().zip(results) {
-            self.rounds += each.rounds;
-            self.played += if bet > 0.0 { each.rounds } else { 0.0 };
-            self.staked += bet * each.rounds;
+            self.rounds += each.rounds + each.on_the_move;
+            self.played += if bet > 0.0 { each.played } else { 0.0 };
+            self.staked += bet * f64::from(each.spots) * each.played;
             self.winnings += bet * each.winnings;
             self.squares += bet * bet * each.squares;
             self.flat_winnings += each.winnings;
+            self.plain_winnings += bet * each.plain_winnings;
         }
         self
     }
@@ -67,38 +68,117 @@ impl Totals {
     }
 }
 
-/// A fold holds the sums of one batch that has any, and those of all the other batches.
-pub(super) struct Folds(Vec<[Vec<i64>; 2]>);
+/// This holds the bet on each spot at every count, from the lowest up.
+#[derive(Clone)]
+pub(super) struct BetsByCount(pub Vec<f64>);
 
-impl Folds {
-    pub fn new(tally: &CountTally, batches: &Batches) -> Self {
-        let (sums, layout) = (tally.of_main_bet(), tally.layout());
-        let with_rest = |batch: Vec<i64>| {
-            let rest = sums.iter().zip(&batch).map(|(all, own)| all - own).collect();
-            [batch, rest]
-        };
-        let played = batches.each().filter(|batch| batch.iter().any(|&sum| sum != 0));
-        Self(played.map(|batch| with_rest(layout.of_main_bet(&batch))).collect())
+impl BetsByCount {
+    /// Counts that the sums never saw get their bets too.
+    pub fn fitted(betting: &Betting, mut sums: Vec<i64>, margin: f64) -> Self {
+        sums.resize(CountTally::FULL_LENGTH, 0);
+        Self(betting.bets(&betting.results(&sums), margin))
     }
 
-    /// Yields the sums of halves of the batches, by the rows of a Hadamard matrix and their opposites.
-    /// Any two batches are then together in about half of them.
-    fn halves(&self) -> impl Iterator<Item = Vec<i64>> {
-        let sides = (1..self.0.len()).flat_map(|row| [(row, 0), (row, 1)]);
+    pub fn at(&self, count: Count) -> f64 {
+        self.0[usize::from(count.abs_diff(Count::MIN))]
+    }
+}
+
+/// A fold holds the results of one batch that has any, and those of all the other batches.
+struct Fold {
+    sums: Vec<i64>,
+    own: Vec<CountResult>,
+    rest: Vec<CountResult>,
+}
+
+/// A sample is a variant's results by count, with the parts that give their errors.
+pub(super) struct Sample<'a> {
+    betting: &'a Betting,
+    sums: Vec<i64>,
+    pub all: Vec<CountResult>,
+    folds: Vec<Fold>,
+    /// A ramp for a risk leaves room for one standard error of its Kelly bankroll. This is that
+    /// error as a share.
+    margin: f64,
+}
+
+impl<'a> Sample<'a> {
+    pub fn new(betting: &'a Betting, tally: &CountTally, batches: &Batches) -> Self {
+        let sums = tally.of_main_bet();
+        let fold = |batch: Vec<i64>| {
+            let batch = tally.layout.of_main_bet(&batch);
+            let rest: Vec<i64> = sums.iter().zip(&batch).map(|(all, own)| all - own).collect();
+            Fold { own: betting.results(&batch), rest: betting.results(&rest), sums: batch }
+        };
+        let played = batches.each().filter(|batch| batch.iter().any(|&sum| sum != 0));
+        let (folds, all) = (played.map(fold).collect(), betting.results(&sums));
+        let mut sample = Self { betting, sums, all, folds, margin: 0.0 };
+        if betting.is_for_risk() {
+            let bets = sample.bets();
+            let bankroll = sample.estimate(|results| Totals::of(&bets, results).kelly_bankroll());
+            let share = bankroll.filter(|it| it.value > 0.0).map(|it| it.standard_error / it.value);
+            sample.margin = share.unwrap_or(0.0);
+        }
+        sample
+    }
+
+    /// Returns the bet at the count of each of the results, by a ramp that is fitted to all.
+    pub fn bets(&self) -> Vec<f64> {
+        self.betting.bets(&self.all, self.margin)
+    }
+
+    pub fn totals(&self) -> Totals {
+        Totals::of(&self.bets(), &self.all)
+    }
+
+    /// Returns `None` if nothing was simulated.
+    pub fn bets_by_count(&self) -> Option<BetsByCount> {
+        (!self.folds.is_empty())
+            .then(|| BetsByCount::fitted(self.betting, self.sums.clone(), self.margin))
+    }
+
+    /// Yields the results with each batch left out in turn.
+    pub fn left_out(&self) -> impl Iterator<Item = &[CountResult]> {
+        self.folds.iter().map(|fold| &fold.rest[..])
+    }
+
+    pub fn estimate(&self, figure: impl Fn(&[CountResult]) -> f64) -> Option<Estimate> {
+        Estimate::jackknifed(figure(&self.all), self.left_out().map(figure))
+    }
+
+    /// Yields the results of halves of the batches, by the rows of a Hadamard matrix and their
+    /// opposites. Any two batches are then together in about half of them.
+    fn halves(&self) -> impl Iterator<Item = Vec<CountResult>> {
+        let sides = (1..self.folds.len()).flat_map(|row| [(row, 0), (row, 1)]);
         sides.map(|(row, side)| {
-            let mut sums = vec![0; self.0[0][0].len()];
-            for (_, [batch, _]) in
-                (0..).zip(&self.0).filter(|(at, _)| (row & at).count_ones() % 2 == side)
-            {
-                sums.iter_mut().zip(batch).for_each(|(sum, more)| *sum += more);
+            let mut sums = vec![0; self.sums.len()];
+            let folds =
+                (0..).zip(&self.folds).filter(|(at, _)| (row & at).count_ones() % 2 == side);
+            for (_, fold) in folds {
+                sums.iter_mut().zip(&fold.sums).for_each(|(sum, more)| *sum += more);
             }
-            sums
+            self.betting.results(&sums)
         })
     }
 
-    /// Returns the results with each batch left out in turn.
-    pub fn left_out(&self, weights: SumWeights) -> Vec<Vec<CountResult>> {
-        self.0.iter().map(|[_, rest]| results_by_count(rest, weights)).collect()
+    pub fn returns(&self) -> Returns {
+        let Self { betting, margin, .. } = *self;
+        let (mut totals, mut left_out) = (Totals::default(), Vec::new());
+        for Fold { own, rest, .. } in &self.folds {
+            let bets = betting.bets(rest, margin);
+            totals = totals.add(&bets, own);
+            left_out.push(Totals::of(&bets, rest));
+        }
+        let refitted = |half: Vec<CountResult>| Totals::of(&betting.bets(&half, margin), &half);
+        let replicates = match betting.ramp_jumps() {
+            true => Replicates::Halves(self.halves().map(refitted).collect()),
+            false => Replicates::LeftOut(left_out),
+        };
+        let fixed = betting.is_for_risk().then(|| {
+            let bets = self.bets();
+            self.left_out().map(|rest| Totals::of(&bets, rest)).collect()
+        });
+        Returns { totals, replicates, fixed: fixed.unwrap_or_default() }
     }
 }
 
@@ -107,6 +187,9 @@ pub(super) struct Returns {
     /// that it was fitted to.
     totals: Totals,
     replicates: Replicates,
+    /// A ramp for a risk has that risk however it is refitted. So these leave out each batch in turn
+    /// but keep the bets, to show how well the figures of those very bets are known.
+    fixed: Vec<Totals>,
 }
 
 /// Errors come from totals over parts of the rounds, each with a ramp that is fitted anew.
@@ -119,33 +202,15 @@ enum Replicates {
 }
 
 impl Returns {
-    /// Ramps are fitted with the weights `fitting`, and paid with `weights`.
-    pub fn new(betting: &Betting, folds: &Folds, fitting: SumWeights, weights: SumWeights) -> Self {
-        let bets_on = |sums: &[i64]| betting.bets(&results_by_count(sums, fitting));
-        let totals_of = |sums: &[i64], bets: &[f64]| {
-            Totals::default().add(bets, &results_by_count(sums, weights))
-        };
-        let (mut totals, mut left_out) = (Totals::default(), Vec::new());
-        for [batch, rest] in &folds.0 {
-            let bets = bets_on(rest);
-            totals = totals.add(&bets, &results_by_count(batch, weights));
-            left_out.push(totals_of(rest, &bets));
-        }
-        let replicates = match betting.ramp {
-            Ramp::Optimal { whole_units: true, .. } => Replicates::Halves(
-                folds.halves().map(|half| totals_of(&half, &bets_on(&half))).collect(),
-            ),
-            _ => Replicates::LeftOut(left_out),
-        };
-        Self { totals, replicates }
-    }
-
+    /// Where there are two errors, the estimate has the larger.
     pub fn estimate(&self, figure: impl Fn(&Totals) -> f64) -> Option<Estimate> {
         let value = figure(&self.totals);
-        match &self.replicates {
-            Replicates::LeftOut(all) => Estimate::jackknifed(value, all.iter().map(figure)),
-            Replicates::Halves(all) => Estimate::of_halves(value, all.iter().map(figure)),
-        }
+        let refitted = match &self.replicates {
+            Replicates::LeftOut(all) => Estimate::jackknifed(value, all.iter().map(&figure)),
+            Replicates::Halves(all) => Estimate::of_halves(value, all.iter().map(&figure)),
+        }?;
+        let fixed = Estimate::jackknifed(value, self.fixed.iter().map(figure));
+        Some(fixed.filter(|it| it.standard_error > refitted.standard_error).unwrap_or(refitted))
     }
 
     /// Estimates a figure that exists only for a winning game.

@@ -3,9 +3,8 @@
 use super::generate::RatedPlay;
 use super::index_file::{self, COLUMNS};
 use super::removal::insurance_effects;
-use super::returns::Folds;
 use super::settings::Counting;
-use super::tally::{CountResult, results_by_count};
+use super::tally::CountResult;
 use crate::blackjack::rules::Rank;
 use crate::engine::Evaluation;
 use crate::stats::Estimate;
@@ -16,49 +15,37 @@ pub(super) const MIN_BATCHES: usize = 8;
 /// Rarer counts than this would squeeze the common ones together in a plot.
 pub(super) const MIN_PLOTTED: f64 = 0.001;
 
-/// A row holds the results at one count, for a bet of one unit.
+/// A row holds the results at one count, for a bet of one unit on each spot.
 pub(super) struct CountRow {
     pub own: CountResult,
     pub bet: f64,
     pub frequency: Option<Estimate>,
     pub ev: Option<Estimate>,
     plain_ev: Option<Estimate>,
-    /// These winnings have the luck left in.
-    plain_winnings: f64,
-}
-
-/// This holds the results by count of all the batches, and with each batch left out in turn.
-struct CountSample {
-    all: Vec<CountResult>,
-    left_out: Vec<Vec<CountResult>>,
-}
-
-impl CountSample {
-    fn estimate(&self, figure: &dyn Fn(&[CountResult]) -> f64) -> Option<Estimate> {
-        Estimate::jackknifed(figure(&self.all), self.left_out.iter().map(|rest| figure(rest)))
-    }
 }
 
 pub(super) fn count_rows(variant: &Evaluation<Counting>) -> Vec<CountRow> {
-    let (sums, weights) = (variant.tally.of_main_bet(), variant.settings.table.weights());
-    let folds = Folds::new(&variant.tally, &variant.batches);
-    let [reduced, plain] = [weights, weights.plain()]
-        .map(|it| CountSample { all: results_by_count(&sums, it), left_out: folds.left_out(it) });
-    let mut rows = Vec::new();
-    for (place, bet) in variant.settings.betting.bets(&reduced.all).into_iter().enumerate() {
-        let (own, plain_winnings) = (reduced.all[place], plain.all[place].winnings);
-        let batches =
-            reduced.left_out.iter().filter(|rest| rest[place].rounds < own.rounds).count();
-        let share =
-            |all: &[CountResult]| all[place].rounds / all.iter().map(|it| it.rounds).sum::<f64>();
-        let ev = |all: &[CountResult]| all[place].winnings / all[place].rounds;
-        let [ev, plain_ev] =
-            [&reduced, &plain].map(|it| it.estimate(&ev).filter(|_| batches >= MIN_BATCHES));
-        let frequency = reduced.estimate(&share);
-        rows.push(CountRow { own, bet, frequency, ev, plain_ev, plain_winnings });
-    }
-    rows.retain(|row| row.own.rounds > 0.0);
-    rows
+    let sample = Counting::sample(variant);
+    let row = |(place, bet): (usize, f64)| {
+        let own = sample.all[place];
+        let batches = sample.left_out().filter(|rest| rest[place].played < own.played).count();
+        let per_round = |winnings: fn(&CountResult) -> f64| {
+            let mean = sample.estimate(|all| winnings(&all[place]) / all[place].played);
+            mean.filter(|_| batches >= MIN_BATCHES)
+        };
+        let frequency =
+            sample.estimate(|all| all[place].rounds / all.iter().map(|it| it.rounds).sum::<f64>());
+        CountRow {
+            own,
+            bet,
+            frequency,
+            ev: per_round(|it| it.winnings),
+            plain_ev: per_round(|it| it.plain_winnings),
+        }
+    };
+    let seen =
+        sample.bets().into_iter().enumerate().filter(|&(place, _)| sample.all[place].rounds > 0.0);
+    seen.map(row).collect()
 }
 
 /// Returns the rows of the counts that come up in at least this share of the rounds.
@@ -70,20 +57,28 @@ pub(super) fn common_rows(variant: &Evaluation<Counting>, min_frequency: f64) ->
 
 pub(super) fn counts(variant: &Evaluation<Counting>) -> Table {
     let occurrence = ["true_count", "rounds", "frequency", "frequency_se"];
-    let figures = ["ev", "ev_se", "sd", "bet", "plain_ev", "plain_ev_se"];
-    let mut table = Table::new("counts", occurrence.into_iter().chain(figures)).in_percent(&[
-        "frequency",
-        "ev",
-        "plain_ev",
-    ]);
-    for CountRow { own, bet, frequency, ev, plain_ev, plain_winnings } in count_rows(variant) {
-        let (mean, plain_mean) = (own.winnings / own.rounds, plain_winnings / own.rounds);
-        let variance = (own.squares - plain_mean * plain_winnings).max(0.0) / (own.rounds - 1.0);
+    let figures =
+        ["ev", "ev_se", "sd", "bet", "plain_ev", "plain_ev_se", "money_bet", "spots", "played"];
+    let table = Table::new("counts", occurrence.into_iter().chain(figures));
+    let mut table = table.in_percent(&["frequency", "ev", "plain_ev", "played"]);
+    let money = &variant.settings.betting.stakes.money;
+    for CountRow { own, bet, frequency, ev, plain_ev } in count_rows(variant) {
+        let (mean, plain_mean) = (own.winnings / own.played, own.plain_winnings / own.played);
+        let variance =
+            (own.squares - plain_mean * own.plain_winnings).max(0.0) / (own.played - 1.0);
+        let sd = (own.played > 0.0).then(|| variance.sqrt()).into();
         let [[_, error], [_, plain_error]] = [ev, plain_ev].map(Cell::with_error);
-        let [mean, sd, bet, plain_mean] = [mean, variance.sqrt(), bet, plain_mean].map(Cell::from);
+        let played = if bet > 0.0 { own.played / own.rounds } else { 0.0 };
+        let betting = [
+            money.as_ref().map(|it| it.bet(bet)).into(),
+            u64::from(own.spots).into(),
+            played.into(),
+        ];
         let label = [Cell::Integer(own.count.into()), (own.rounds as u64).into()];
-        let figures = [mean, error, sd, bet, plain_mean, plain_error];
-        table.push(label.into_iter().chain(Cell::with_error(frequency)).chain(figures));
+        let figures = [mean.into(), error, sd, bet.into(), plain_mean.into(), plain_error];
+        table.push(
+            label.into_iter().chain(Cell::with_error(frequency)).chain(figures).chain(betting),
+        );
     }
     table
 }
@@ -93,9 +88,10 @@ type Gains = [Option<Estimate>; 2];
 
 /// Returns the plays with what they gain at the ramp's bets and at a flat bet, the best first.
 pub(super) fn ranked_plays<'a>(variant: &'a Evaluation<Counting>) -> Vec<(&'a RatedPlay, Gains)> {
-    let bet = variant.settings.bet_by_count(&variant.tally);
-    let gains =
-        |play: &RatedPlay| [bet.as_ref().and_then(|bet| play.gain(bet)), play.gain(|_| 1.0)];
+    let bets = Counting::sample(variant).bets_by_count();
+    let gains = |play: &RatedPlay| {
+        [bets.as_ref().and_then(|bets| play.gain(|count| bets.at(count))), play.gain(|_| 1.0)]
+    };
     let mut plays: Vec<_> = variant.analysis.plays.iter().map(|play| (play, gains(play))).collect();
     let rank = |[gain, flat_gain]: Gains| gain.or(flat_gain).map_or(0.0, |gain| gain.value);
     plays.sort_by(|one, other| rank(other.1).total_cmp(&rank(one.1)));
@@ -136,11 +132,14 @@ pub(super) fn for_terminal(variant: &Evaluation<Counting>) -> Option<String> {
     const MAX_PLAYS: usize = 18;
 
     let rows = common_rows(variant, MIN_FREQUENCY);
+    let (stakes, has_spots) =
+        (&variant.settings.betting.stakes, rows.iter().any(|it| it.own.spots > 1));
     let counts = TextTable::of(&rows)
         .right("count", |row| row.own.count.to_string())
         .right("rounds %", |row| Some(format!("{:.1}", 100.0 * row.frequency?.value)))
         .right("EV %", |row| Some(row.ev?.in_percent(3)))
-        .right("bet", |row| format!("{:.1}", row.bet));
+        .right("bet", |row| stakes.bet_text(row.bet).replace('\u{a0}', " "))
+        .right("spots", |row| has_spots.then(|| row.own.spots.to_string()));
 
     let mut plays = ranked_plays(variant);
     let in_all = plays.len();

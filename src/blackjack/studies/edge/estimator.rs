@@ -99,7 +99,8 @@ impl Estimator {
             &table.dealing.composition,
         );
         let of_probes = SumWeights { prices: table.prices(), ..measured };
-        Some(AnchoredWeights { probes, exact_ev: of.ev(table.blackjack_pays), of_probes })
+        let exact_ev = f64::from(table.dealing.seats.own) * of.ev(table.blackjack_pays);
+        Some(AnchoredWeights { probes, exact_ev, of_probes })
     }
 
     pub fn ev(self, table: &TableSettings, of: &Analysis, tally: &RoundTally) -> Option<Estimate> {

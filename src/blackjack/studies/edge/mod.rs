@@ -2,6 +2,7 @@
 
 mod estimates;
 mod estimator;
+mod money;
 mod outcomes;
 mod report;
 mod sheet;
@@ -16,10 +17,12 @@ use super::differences::Differences;
 use super::keys;
 use super::settings::TableSettings;
 use super::side_bets::SideBets;
+use super::stakes::Stakes;
+use super::trips::{TripBets, TripResults, TripViews, Trips};
 use crate::blackjack::exact::{Analysis, Distribution, OddsCache, StrategyChoice};
 use crate::blackjack::kernel::{RoundTally, Simulator};
 use crate::blackjack::side_bets::{SideBetCache, SideBetOdds};
-use crate::blackjack::strategy::Game;
+use crate::blackjack::strategy::{Count, Game};
 use crate::config::{Diagnostic, Reader, Settings};
 use crate::engine::{
     Block, Cancel, Cancelled, Evaluation, FigureOfSums, Kernel, Key, KeyBuilder, NamedEstimate,
@@ -41,6 +44,15 @@ pub(crate) struct Edge {
     /// This is set if the exact distribution is wanted, and the game has one.
     solves_distribution: bool,
     side_bets: SideBets,
+    stakes: Stakes,
+    trips: Option<Trips>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct EdgeFollowUp {
+    /// This is what a chart that the config gives costs against the best one.
+    differences: Option<Differences>,
+    trips: Option<TripResults>,
 }
 
 /// This is stored with all that it holds, so a change to any of that needs a new layout.
@@ -59,7 +71,8 @@ pub(crate) struct EdgeCache {
 
 impl Settings for Edge {
     fn read(reader: &mut Reader) -> Self {
-        let table = TableSettings::read(reader);
+        let mut table = TableSettings::read(reader);
+        table.ignore_face_down(reader, "in `edge`, where nobody counts cards");
         let estimator = Estimator::read(reader, &table);
         let write_hands = reader.switch(HANDS, false);
         if write_hands && table.rules.dealer_exposed {
@@ -71,8 +84,50 @@ impl Settings for Edge {
         }
         let side_bets = SideBets::read(reader, &table);
         let solves_distribution = reader.switch("output.exact_distribution", true)
-            && table.problem().has_exact_distribution();
-        Self { table, estimator, write_hands, solves_distribution, side_bets }
+            && table.problem().has_exact_distribution()
+            && table.dealing.seats.own == 1;
+        let (stakes, trips) = money::read(reader, &table);
+        Self { table, estimator, write_hands, solves_distribution, side_bets, stakes, trips }
+    }
+}
+
+impl Edge {
+    fn simulator(&self, analysis: &EdgeAnalysis, cache: &mut EdgeCache) -> Simulator {
+        let game = self.table.problem().game(&analysis.basic, &mut cache.odds);
+        let game = Game { dealer_finishes: self.side_bets.make_dealer_finish(), ..game };
+        Simulator::new(game, self.table.dealing, None)
+    }
+
+    fn spots(&self) -> f64 {
+        self.table.dealing.seats.own.into()
+    }
+
+    /// Returns the EV of a round, over all the player's spots.
+    fn exact_ev(&self, analysis: &EdgeAnalysis) -> Option<f64> {
+        Some(self.spots() * self.table.exact_ev(&analysis.basic)?)
+    }
+
+    fn has_given_chart(&self) -> bool {
+        matches!(self.table.strategy_choice, StrategyChoice::Chart(_))
+    }
+
+    fn trip_bets(&self) -> TripBets {
+        let Stakes { bankroll, spread, .. } = self.stakes;
+        TripBets {
+            by_count: vec![1.0; 1 << Count::BITS],
+            bankroll,
+            maximum: spread,
+            move_rounds: 0,
+        }
+    }
+
+    fn differences<'a>(variant: &'a Evaluation<Self>) -> Option<&'a Differences> {
+        variant.follow_up.as_ref()?.differences.as_ref()
+    }
+
+    fn trip_views<'a>(variant: &'a Evaluation<Self>) -> Option<TripViews<'a>> {
+        let results = variant.follow_up.as_ref()?.trips.as_ref();
+        TripViews::new(variant.settings.trips, results, &variant.settings.stakes)
     }
 }
 
@@ -84,17 +139,24 @@ impl Simulation for Edge {
         estimator.ev_of_sums(table, &variant.analysis.basic, sums)
     });
     const OLDER_METHOD: &str = "the `luck` estimator";
-    const FOLLOW_UP: &str = "chart differences";
+    const FOLLOW_UP: &str = "chart differences or trips";
 
     type Analysis = EdgeAnalysis;
     type Player = Simulator;
     type Tally = RoundTally;
-    /// The follow-up finds what a chart that the config gives costs against the best one.
-    type FollowUp = Differences;
+    type FollowUp = EdgeFollowUp;
     type Cache = EdgeCache;
 
     fn analysis_key(&self, key: &mut KeyBuilder) {
-        let Self { table, estimator: _, write_hands, solves_distribution, side_bets } = self;
+        let Self {
+            table,
+            estimator: _,
+            write_hands,
+            solves_distribution,
+            side_bets,
+            stakes: _,
+            trips: _,
+        } = self;
         keys::add_problem(key, &table.problem());
         key.released(write_hands);
         side_bets.add_to_key(key);
@@ -105,7 +167,15 @@ impl Simulation for Edge {
     }
 
     fn work_key(&self, key: &mut KeyBuilder) {
-        let Self { table, estimator, write_hands: _, solves_distribution: _, side_bets } = self;
+        let Self {
+            table,
+            estimator,
+            write_hands: _,
+            solves_distribution: _,
+            side_bets,
+            stakes: _,
+            trips: _,
+        } = self;
         table.add_to_work_key(key);
         estimator.add_to_work_key(key, table);
         side_bets.add_to_key(key);
@@ -137,9 +207,7 @@ impl Simulation for Edge {
 
     fn prepare(&self, analysis: &EdgeAnalysis, cache: &mut EdgeCache) -> Simulator {
         let Self { table, estimator, side_bets, .. } = self;
-        let game = table.problem().game(&analysis.basic, &mut cache.odds);
-        let game = Game { dealer_finishes: side_bets.make_dealer_finish(), ..game };
-        let simulator = estimator.equip(Simulator::new(game, table.dealing, None), table);
+        let simulator = estimator.equip(self.simulator(analysis, cache), table);
         simulator.with_side_bets(side_bets.class_tables(table, &mut cache.side_bets))
     }
 
@@ -172,24 +240,50 @@ impl Simulation for Edge {
     }
 
     fn has_follow_up(&self) -> bool {
-        matches!(self.table.strategy_choice, StrategyChoice::Chart(_))
+        self.has_given_chart() || self.trips.is_some()
     }
 
-    fn follow_up_key(_: &Evaluation<Self>) -> impl Serialize {
-        Differences::VERSION
+    fn follow_up_key(variant: &Evaluation<Self>) -> impl Serialize {
+        let Evaluation { settings, blocks_key, .. } = variant;
+        let of_trips = |trips| {
+            (
+                TripResults::VERSION,
+                *blocks_key,
+                settings.table.blackjack_pays,
+                settings.trip_bets(),
+                trips,
+            )
+        };
+        (Differences::VERSION, settings.trips.map(of_trips))
     }
 
     fn follow_up(
         of: &Evaluation<Self>,
         cache: &mut EdgeCache,
         task: &Task,
-    ) -> Result<Option<Differences>, Cancelled> {
-        let (chart, problem) = (&of.analysis.basic.chart, of.settings.table.problem());
-        Differences::of_given_chart(chart, problem, &mut cache.odds, task.cancel).map(Some)
+    ) -> Result<Option<EdgeFollowUp>, Cancelled> {
+        let Evaluation { settings: edge @ Self { table, .. }, analysis, seed, .. } = of;
+        let differences = edge.has_given_chart().then(|| {
+            Differences::of_given_chart(
+                &analysis.basic.chart,
+                table.problem(),
+                &mut cache.odds,
+                task.cancel,
+            )
+        });
+        let trips = edge.trips.map(|trips| {
+            trips.play(
+                (&edge.simulator(analysis, cache), table.prices()),
+                &edge.trip_bets(),
+                *seed,
+                task,
+            )
+        });
+        Ok(Some(EdgeFollowUp { differences: differences.transpose()?, trips: trips.transpose()? }))
     }
 
     fn is_vectorized(&self) -> bool {
-        Simulator::is_vectorized(&self.table.dealing)
+        true
     }
 
     fn as_shader(&self) -> Option<&dyn Shader<Self>> {

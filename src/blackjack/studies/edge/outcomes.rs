@@ -3,7 +3,7 @@
 use super::Edge;
 use super::estimates::FigureReader;
 use crate::blackjack::kernel::RoundDetails;
-use crate::blackjack::rules::Payoff;
+use crate::blackjack::rules::Winnings;
 use crate::engine::{Evaluation, Tally};
 use crate::stats::Estimate;
 use crate::table::{Cell, Table};
@@ -19,25 +19,21 @@ pub(super) struct Outcome {
 pub(super) fn outcomes(variant: &Evaluation<Edge>) -> Vec<Outcome> {
     let (reader, table) = (FigureReader::of(variant), &variant.settings.table);
     let (exact, details) = (&variant.analysis.distribution, reader.details(variant.tally.sums()));
-    let chances: Vec<(Payoff, f64)> = exact.iter().flat_map(|it| it.payoffs()).collect();
-    let seen = details.into_iter().flat_map(RoundDetails::payoffs).map(|it| (it, 0.0));
-    // Dividing gives the number nearest to a decimal such as 0.35, which multiplying may not.
-    let parts_per_bet = (1.0 / table.prices().part).round();
-    let with_net = |(payoff, chance): (Payoff, f64)| match payoff.is_natural() {
-        true => (table.blackjack_pays, payoff, chance),
-        false => (f64::from(payoff.parts()) / parts_per_bet, payoff, chance),
-    };
-    let mut all: Vec<_> = chances.into_iter().chain(seen).map(with_net).collect();
+    let chances = exact.iter().flat_map(|it| it.payoffs()).map(|(it, chance)| (it.into(), chance));
+    let seen = details.into_iter().flat_map(RoundDetails::winnings).map(|(it, _)| (it, 0.0));
+    let with_net = |(winnings, chance)| (table.net_result(winnings), winnings, chance);
+    let mut all: Vec<_> = chances.chain(seen).map(with_net).collect();
     all.sort_by(|one, other| one.0.total_cmp(&other.0));
 
     let left_out = details.map(|_| variant.batches.left_out()).unwrap_or_default();
     let left_out: Vec<_> = left_out.iter().filter_map(|sums| reader.details(sums)).collect();
-    let outcome = |alike: &[(f64, Payoff, f64)]| {
-        // A natural may pay just what other hands do.
-        let payoffs = [true, false].map(|kind| alike.iter().find(|it| it.1.is_natural() == kind));
-        let share = |details: &RoundDetails| {
-            payoffs.iter().flatten().map(|it| details.share_paying(it.1)).sum::<f64>()
-        };
+    let outcome = |alike: &[(f64, Winnings, f64)]| {
+        // Naturals may pay just what other hands do.
+        let mut kinds: Vec<Winnings> = alike.iter().map(|it| it.1).collect();
+        kinds.sort_by_key(|it| std::cmp::Reverse(it.naturals));
+        kinds.dedup();
+        let share =
+            |details: &RoundDetails| kinds.iter().map(|&it| details.share_winning(it)).sum::<f64>();
         let simulated =
             details.and_then(|all| Estimate::jackknifed(share(&all), left_out.iter().map(share)));
         Outcome {

@@ -3,14 +3,13 @@
 use super::Edge;
 use super::estimates::FigureReader;
 use super::outcomes::{Outcome, outcomes};
-use super::standard_figures::{ROUNDS_PER_SHOE, STANDARD_FIGURES};
-use crate::blackjack::exact::StrategyChoice;
-use crate::blackjack::rules::{DealingRules, Shuffle};
-use crate::blackjack::studies::rule_words::{game_in_words, rules_in_words, shoe_in_words};
+use super::standard_figures::STANDARD_FIGURES;
+use crate::blackjack::studies::plain_figures::ROUNDS_PER_SHOE;
+use crate::blackjack::studies::rule_words::rules_part;
 use crate::blackjack::studies::settings::TableSettings;
 use crate::blackjack::studies::side_bets;
 use crate::engine::{Evaluation, Tally};
-use crate::table::{Drawing, Figure, Measured, Plot, SheetEntry, SheetPart, Unit, count, plural};
+use crate::table::{Drawing, Figure, Measured, Plot, SheetEntry, SheetPart, Unit, count};
 
 /// The page has room for this many results.
 const MAX_OUTCOMES: usize = 28;
@@ -18,14 +17,21 @@ const MAX_OUTCOMES: usize = 28;
 /// `figures` are the variant's row of the summary.
 pub(super) fn plot(variant: &Evaluation<Edge>, figures: &[Figure]) -> Plot {
     let table = &variant.settings.table;
-    let parts =
-        [rules(table), standard_figures(variant, figures), results(variant), side_bets(variant)];
+    let parts = [
+        rules_part(table),
+        standard_figures(variant, figures),
+        results(variant),
+        side_bets(variant),
+    ];
     let parts = parts.into_iter().filter(|part| !part.rows.is_empty()).collect();
     let bet = if table.rules.switch.is_some() { "each of the two bets" } else { "the initial bet" };
     let mut caption = format!(
         "Amounts are for {bet}, with no insurance. The element of risk is the house edge over the \
         final wager, and a hit is a round that is won."
     );
+    if table.dealing.seats.own > 1 {
+        caption += " The edge and the wager are for each spot. The SD, the shares and the net results are for all together.";
+    }
     if let rounds @ 1.. = variant.tally.work() {
         caption += &format!(
             " {} rounds were simulated, and ± is one standard error.",
@@ -43,33 +49,6 @@ pub(super) fn gap(variant: &Evaluation<Edge>) -> Option<&'static str> {
         "Some of these rounds were stored without their wagers and results. For those figures, \
         play them again with --fresh.",
     )
-}
-
-fn rules(table: &TableSettings) -> SheetPart {
-    let DealingRules { composition, shuffle, burn_cards, other_players } = table.dealing;
-    let shuffle = match shuffle {
-        Shuffle::AfterCards(cut) => {
-            format!("a cut card after {cut} of {} cards", composition.size())
-        }
-        Shuffle::AfterRounds(rounds) => {
-            format!("a shuffle after {}", plural(rounds as usize, "round"))
-        }
-    };
-    let more = [(burn_cards as usize, "burnt card"), (other_players.into(), "other player")];
-    let more = more.into_iter().filter(|it| it.0 > 0).map(|(number, noun)| plural(number, noun));
-    let dealing = [shuffle].into_iter().chain(more).collect::<Vec<_>>().join("; ");
-    let strategy = match table.strategy_choice {
-        StrategyChoice::BestChart => "the best chart by totals".to_owned(),
-        StrategyChoice::CompositionDependent => "the best play for the cards held".to_owned(),
-        StrategyChoice::Chart(_) => "a chart from a file".to_owned(),
-        StrategyChoice::StandsOn(total) => format!("hit below {total}"),
-    };
-    let mut rows = Vec::from_iter(game_in_words(&table.house_rules()).map(|it| ("Game", it)));
-    rows.push(("Shoe", shoe_in_words(composition, table.deck)));
-    rows.extend(composition.is_finite().then_some(("Dealing", dealing)));
-    rows.extend(rules_in_words(&table.house_rules()).into_iter().chain([("Strategy", strategy)]));
-    let rows = rows.into_iter().map(|(topic, it)| (topic.to_owned(), vec![SheetEntry::Text(it)]));
-    SheetPart::new("Rules", &[], rows)
 }
 
 fn two_ways(title: &str, table: &TableSettings, rows: Vec<(String, Vec<SheetEntry>)>) -> SheetPart {

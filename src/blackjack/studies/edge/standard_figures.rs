@@ -69,8 +69,3 @@ pub(super) const STANDARD_FIGURES: [StandardFigure; 11] = [
     rate!("surrender", Occurrence::Surrender),
     rate!("bust", Occurrence::Bust),
 ];
-
-pub(super) const ROUNDS_PER_SHOE: FigureInfo = FigureInfo {
-    beside_setting: Some("mean_rounds_per_shoe"),
-    ..FigureInfo::estimate("rounds_per_shoe", "rounds a shoe", Unit::number(2))
-};

@@ -59,11 +59,7 @@ pub(super) fn plot(analysis: &Analysis, rules: &Rules) -> Plot {
     let patch = |cards: TwoCards, column| {
         let Some(points) = cards.points(analysis, rules, column) else { return Patch::default() };
         let text = format!("{:.0}", points.round() + 0.0).replace('-', "−");
-        Patch {
-            text,
-            tone: Tone::Heat(((points * POINT + 0.6) / 1.6).clamp(0.0, 1.0)),
-            remark: None,
-        }
+        Patch::new(text, Tone::Heat(((points * POINT + 0.6) / 1.6).clamp(0.0, 1.0)))
     };
     let grid = |kinds: &[&str]| {
         let mut rows = TwoCards::all();

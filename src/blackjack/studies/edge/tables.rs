@@ -3,14 +3,18 @@
 use std::sync::LazyLock;
 
 use super::estimates::{FigureReader, SHARES};
-use super::standard_figures::{ROUNDS_PER_SHOE, STANDARD_FIGURES};
-use super::{Edge, outcomes, sheet, swap_points};
+use super::standard_figures::STANDARD_FIGURES;
+use super::{Edge, money, outcomes, sheet, swap_points};
 use crate::blackjack::exact::Analysis;
 use crate::blackjack::rules::{Action, DealerResult, Rank, Shuffle};
 use crate::blackjack::strategy::{ChartRow, Line};
 use crate::blackjack::studies::chart_views::{chart_for_terminal, chart_table, strategy_table};
-use crate::blackjack::studies::plain_figures::{PLAIN_EV, VARIANCE_RATIO, variance_ratio};
+use crate::blackjack::studies::plain_figures::{
+    PLAIN_EV, ROUNDS_PER_SHOE, VARIANCE_RATIO, variance_ratio,
+};
 use crate::blackjack::studies::side_bets::{self, all_names};
+use crate::blackjack::studies::stakes::MONEY_PER_HOUR;
+use crate::blackjack::studies::trips::{self, Trips};
 use crate::engine::{Evaluation, Tally};
 use crate::study::{DIFF, FigureInfo, Shown, Tabulate};
 use crate::table::{Cell, Figure, Table, Unit};
@@ -40,6 +44,7 @@ static FIGURES: LazyLock<Vec<FigureInfo>> = LazyLock::new(|| {
         VARIANCE_RATIO,
     ]);
     figures.extend(STANDARD_FIGURES.map(|it| it.exact));
+    figures.extend(money::FIGURES.into_iter().chain(trips::FIGURES));
     figures.extend(all_names().iter().flat_map(|it| [it.edge, it.exact_edge]));
     figures
 });
@@ -50,7 +55,10 @@ static SHOWN: LazyLock<Vec<Shown>> = LazyLock::new(|| {
         Shown::percent(BUST, "bust %", 2),
         Shown::percent(Edge::HEADLINE, "simulated EV %", 3),
         Shown::percent(DIFF, "against baseline %", 3),
+        Shown::of(MONEY_PER_HOUR, "money an hour"),
+        Shown::of(money::EXACT_PER_HOUR, "money an hour").unless(MONEY_PER_HOUR),
     ];
+    shown.extend(trips::SHOWN);
     shown.extend(all_names().iter().map(|it| Shown::if_it_varies(it.exact_edge, it.heading)));
     shown
 });
@@ -65,6 +73,8 @@ impl Tabulate for Edge {
         "hands.csv",
         "differences.csv",
         "swaps.csv",
+        trips::FILES[0],
+        trips::FILES[1],
         side_bets::FILES[0],
         side_bets::FILES[1],
         side_bets::FILES[2],
@@ -78,6 +88,10 @@ impl Tabulate for Edge {
         &SHOWN
     }
 
+    fn usual_figure(&self) -> Option<&'static str> {
+        self.trips.filter(|trips| trips.has_progression()).map(Trips::main_figure)
+    }
+
     fn lack_of(&self, figure: &str) -> Option<String> {
         if figure == ROUNDS_PER_SHOE.name && !self.table.dealing.composition.is_finite() {
             return Some("the deck is infinite".to_owned());
@@ -85,9 +99,16 @@ impl Tabulate for Edge {
         let needs_distribution =
             STANDARD_FIGURES.iter().any(|it| it.exact.name == figure && it.needs_distribution());
         if !needs_distribution || self.solves_distribution {
-            return self.side_bets.lack_of(figure);
+            let of_money = self.stakes.lack_of(figure);
+            return self
+                .side_bets
+                .lack_of(figure)
+                .or(of_money)
+                .or(Trips::lack_of(self.trips, figure));
         }
-        let cause = if self.table.problem().has_exact_distribution() {
+        let cause = if self.table.dealing.seats.own > 1 {
+            "it is exact only for one spot"
+        } else if self.table.problem().has_exact_distribution() {
             "`output.exact_distribution` is off"
         } else {
             "it is exact only with an infinite deck, or with `rules.max_hands = 1`"
@@ -101,13 +122,15 @@ impl Tabulate for Edge {
 
     fn exact_figures(variant: &Evaluation<Self>, baseline: &Evaluation<Self>) -> Vec<Figure> {
         let [ev, baseline_ev] =
-            [variant, baseline].map(|each| each.settings.table.exact_ev(&each.analysis.basic));
+            [variant, baseline].map(|each| each.settings.exact_ev(&each.analysis));
         let mut figures = vec![
             Figure::exact(EXACT_EV, ev),
             Figure::exact(EXACT_DIFF, ev.zip(baseline_ev).map(|(own, base)| own - base)),
         ];
         let reader = FigureReader::of(variant);
         figures.extend(STANDARD_FIGURES.map(|it| Figure::exact(it.exact.name, reader.exact(it))));
+        let hourly = variant.settings.to_money_per_hour().map(|[factor, _]| Some(ev? * factor));
+        figures.extend(hourly.map(|it| Figure::exact(money::EXACT_PER_HOUR.name, it)));
         figures.extend(side_bets::exact_figures(&reader.side_bets()));
         if let Some((played_out, per_round)) =
             variant.analysis.basic.bust().filter(|_| variant.settings.table.rules.switch.is_none())
@@ -123,11 +146,12 @@ impl Tabulate for Edge {
         let mut figures = Figure::of_estimates(variant.other_estimates());
         figures.insert(1, variance_ratio(variant.estimate(Some(PLAIN_EV)), variant.own_headline()));
         figures.push(Figure::exact("estimator", estimator));
+        figures.extend(Self::trip_views(variant).iter().flat_map(|it| it.figures()));
         figures
     }
 
     fn tables(variant: &Evaluation<Self>, _: &Evaluation<Self>) -> Vec<Table> {
-        let (Evaluation { settings, follow_up, .. }, analysis) = (variant, &variant.analysis.basic);
+        let (settings, analysis) = (variant.settings, &variant.analysis.basic);
         let mut tables = vec![
             strategy_table(&analysis.chart),
             strategy_ev(analysis),
@@ -140,7 +164,8 @@ impl Tabulate for Edge {
         tables.extend(settings.write_hands.then(|| hands(analysis, settings.table.blackjack_pays)));
         let rules = &settings.table.rules;
         tables.extend(rules.switch.map(|_| swap_points::table(analysis, rules)));
-        tables.extend(follow_up.as_ref().map(|differences| differences.table("played", None)));
+        tables.extend(Self::differences(variant).map(|it| it.table("played", None)));
+        tables.extend(Self::trip_views(variant).iter().flat_map(|it| it.tables()));
         tables
     }
 
@@ -155,10 +180,11 @@ impl Tabulate for Edge {
         let side_bets = Some(sheet::side_bets(variant)).filter(|it| !it.rows.is_empty());
         let parts = [
             only.then(|| chart_for_terminal(chart, choice)),
-            variant.follow_up.as_ref().map(|it| it.for_terminal("played", None)),
+            Self::differences(variant).map(|it| it.for_terminal("played", None)),
             only.then(standard_figures),
             side_bets.map(|it| format!("Its side bets, for one unit:\n\n{it}")),
             sheet::gap(variant).map(str::to_owned),
+            Self::trip_views(variant).map(|it| it.for_terminal()),
         ];
         parts.into_iter().flatten().reduce(|above, below| format!("{above}\n\n{below}"))
     }
@@ -175,10 +201,20 @@ impl Tabulate for Edge {
             With splits in a finite shoe it has no exact EV.";
         let (is_exact, is_switch) =
             (self.table.problem().is_exact(), self.table.rules.switch.is_some());
-        [(has_cut_card && is_exact).then_some(cut_card), is_switch.then_some(switch)]
-            .into_iter()
-            .flatten()
-            .collect()
+        let progression =
+            "A progression changes how trips end, but never the edge on the money that is bet.";
+        let progression = self.trips.filter(|trips| trips.has_progression()).map(|_| progression);
+        let spots =
+            "With several spots, the EV and the SD are for their sum, in the bets of one spot.";
+        [
+            (has_cut_card && is_exact).then_some(cut_card),
+            is_switch.then_some(switch),
+            (dealing.seats.own > 1).then_some(spots),
+            progression,
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 }
 

@@ -64,7 +64,7 @@ impl Simulation for Learn {
     /// Only the other players play the best chart.
     fn derived_strategy(&self, best: &Analysis) -> Option<Key> {
         keys::derived_strategy(&self.table.strategy_choice, best)
-            .filter(|_| self.table.dealing.other_players > 0)
+            .filter(|_| self.table.dealing.seats.others() > 0)
     }
 
     fn analyse(&self, cache: &mut OddsCache, _: &Task) -> Result<Analysis, Cancelled> {

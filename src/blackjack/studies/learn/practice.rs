@@ -28,7 +28,7 @@ impl Practice {
     /// Returns the number of rounds. The learner's random choices come from the block's generator
     /// 0, and the shoes from those after it.
     pub fn play_block(&self, learner: &mut impl Learner, block: &Block) -> u32 {
-        let seats = self.dealing.seats();
+        let seats = self.dealing.seats;
         let mut generator = block.generator(0);
         let (mut rounds, mut shoes) = (0, 0);
         while rounds < ROUNDS_PER_BLOCK {
@@ -37,7 +37,7 @@ impl Practice {
                 let (game, generator, steps) = (&self.game, &mut generator, ArrayVec::new());
                 let mut round =
                     PracticeRound { game, shoe, learner, generator, steps, has_split: false };
-                let (payoff, _) = game.rules.play_round(seats, &mut round);
+                let (payoff, _) = game.rules.play_round(seats, &mut round)[0];
                 // A natural leaves no choice to learn from, so what it pays plays no part.
                 round.learner.learn(&round.steps, f64::from(payoff.parts()) / 2.0);
                 rounds += 1;
@@ -95,13 +95,13 @@ impl<L: Learner> RoundInputs for PracticeRound<'_, L> {
         self.game.swaps.swaps(hands, showing)
     }
 
-    fn suits(&mut self, chances: SuitChances, look: u8) -> Suits {
+    fn suits(&mut self, _: Seat, chances: SuitChances, look: u8) -> Suits {
         chances.pick(self.shoe.suit_draw(look))
     }
 
     fn action(&mut self, seat: Seat, decision: Decision) -> Action {
         match seat {
-            Seat::Player => self.learners_action(decision),
+            Seat::Player(_) => self.learners_action(decision),
             Seat::Other => self.game.basic_action(decision),
         }
     }

@@ -4,6 +4,7 @@ use super::policy_gradient::Rates;
 use super::practice::ROUNDS_PER_BLOCK;
 use crate::blackjack::rules::Shuffle;
 use crate::blackjack::studies::rule_settings::{family_key, refuse};
+use crate::blackjack::studies::seat_settings::SPOTS;
 use crate::blackjack::studies::settings::TableSettings;
 use crate::config::{Diagnostic, Reader, Settings};
 use crate::table::Cell;
@@ -26,15 +27,19 @@ impl Settings for Learn {
         const ROUNDS_PER_SHOE: &str = "table.rounds_per_shoe";
 
         reader.switch(VARIANCE_REDUCTION, true);
-        set_aside(reader, VARIANCE_REDUCTION, "in `learn`, whose figures are exact");
+        reader.set_aside(VARIANCE_REDUCTION, "in `learn`, whose figures are exact");
         let mut table = TableSettings::read(reader);
         if let Some(key) = family_key(&table.rules) {
             let diagnostic =
                 Diagnostic::new(format!("`learn` plays only classic blackjack, without `{key}`"));
             refuse(reader, key, diagnostic.help("study = \"edge\" derives the chart of any game"));
         }
+        if table.dealing.seats.own > 1 {
+            reader.reject(&[SPOTS], format!("`learn` plays one spot, so `{SPOTS}` must be 1"));
+        }
+        table.ignore_face_down(reader, "in `learn`, where nobody counts cards");
         if !table.dealing.composition.is_finite() {
-            set_aside(reader, ROUNDS_PER_SHOE, "where the deck is infinite");
+            reader.set_aside(ROUNDS_PER_SHOE, "where the deck is infinite");
             table.dealing.shuffle = Shuffle::AfterRounds(ROUNDS_PER_BLOCK);
         }
         for key in ["player.strategy", "player.stand_on"] {
@@ -60,20 +65,11 @@ fn read_method(reader: &mut Reader) -> Method {
     let step_size = reader.number(STEP_SIZE, 2.0, 0.001..=1000.0);
     let entropy_bonus = reader.number(ENTROPY_BONUS, 5.0, 0.0..=1000.0);
     if by_gradient {
-        set_aside(reader, EXPLORATION, "on `policy_gradient`");
+        reader.set_aside(EXPLORATION, "on `policy_gradient`");
         Method::PolicyGradient(Rates { step_size, entropy_bonus })
     } else {
-        set_aside(reader, STEP_SIZE, "on `q_learning`");
-        set_aside(reader, ENTROPY_BONUS, "on `q_learning`");
+        reader.set_aside(STEP_SIZE, "on `q_learning`");
+        reader.set_aside(ENTROPY_BONUS, "on `q_learning`");
         Method::QLearning { exploration }
-    }
-}
-
-/// Warns of a key that is given in vain, or keeps its default out of the results.
-fn set_aside(reader: &mut Reader, key: &'static str, circumstance: &str) {
-    if reader.is_given(key) {
-        reader.warn(format!("`{key}` has no effect {circumstance}"));
-    } else {
-        reader.show(key, Cell::Empty);
     }
 }

@@ -132,7 +132,11 @@ fn a_code_serves_the_situations_of_its_cell_by_how_often_they_come() {
 
 fn practice(game: Game, composition: ShoeComposition, other_players: u8) -> Practice {
     let shuffle = Shuffle::AfterRounds(1);
-    Practice { game, dealing: DealingRules { composition, shuffle, burn_cards: 0, other_players } }
+    let seats = crate::blackjack::rules::Seats::behind(other_players);
+    Practice {
+        game,
+        dealing: DealingRules { seats, ..DealingRules::alone(composition, shuffle, 0) },
+    }
 }
 
 #[test]

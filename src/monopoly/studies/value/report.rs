@@ -68,7 +68,7 @@ fn payback_grid(paybacks: &[Payback]) -> Plot {
         let patch = |level: &String| {
             let rolls = of_group.iter().find(|each| each.level == *level).and_then(|it| it.rolls);
             let Some(rolls) = rolls else { return Patch::default() };
-            Patch { text: WHOLE.exact(rolls), tone: Tone::Heat(soonest / rolls), remark: None }
+            Patch::new(WHOLE.exact(rolls), Tone::Heat(soonest / rolls))
         };
         (of_group[0].group.name.clone(), levels.iter().map(patch).collect())
     };

@@ -9,6 +9,7 @@ use crate::blackjack::rules::{
 };
 use crate::blackjack::strategy::{Count, Game, IndexQuestion};
 use crate::blackjack::studies::counting::removal::insurance_value;
+use crate::blackjack::studies::counting::returns::BetsByCount;
 use crate::engine::{Block, Cancelled, Task};
 
 /// Standard errors come from this many independent batches of shoes.
@@ -72,7 +73,7 @@ impl Survey {
     /// task that has `task_rounds` in all.
     pub fn run(
         evaluator: &ActionEvaluator,
-        goal: SurveyGoal,
+        (goal, aversion): (SurveyGoal, Option<&BetsByCount>),
         number: u64,
         rounds: u32,
         (task, task_rounds): (&Task, u32),
@@ -80,6 +81,7 @@ impl Survey {
         let mut surveyor = Surveyor {
             evaluator,
             goal,
+            aversion,
             survey: Self {
                 rounds: 0,
                 by_question: vec![
@@ -124,6 +126,8 @@ impl Survey {
 struct Surveyor<'a> {
     evaluator: &'a ActionEvaluator,
     goal: SurveyGoal,
+    /// Each result is charged its square times this, by the count at the bet.
+    aversion: Option<&'a BetsByCount>,
     survey: Survey,
     /// The limit applies to each question, count and batch.
     max_samples: f64,
@@ -173,10 +177,11 @@ impl Surveyor<'_> {
     #[inline]
     fn compare(&mut self, shoe: &Shoe, count: Count, decision: Decision, wanted: Comparisons) {
         let Self { evaluator, goal, max_samples, .. } = *self;
+        let aversion = self.aversion.map_or(0.0, |it| it.at(self.bet_count));
         for (question, actions) in wanted {
             let samples = self.samples(question.into(), count);
             if goal == SurveyGoal::Gains || samples.number < max_samples {
-                samples.add(evaluator.advantage(shoe, decision, actions));
+                samples.add(evaluator.advantage(shoe, decision, actions, aversion));
             }
         }
     }
@@ -186,6 +191,10 @@ impl PlayObserver for Surveyor<'_> {
     fn bet(&mut self, count: Count) {
         self.survey.rounds += 1;
         (self.bet_count, self.has_split) = (count, false);
+    }
+
+    fn next_spot(&mut self) {
+        self.has_split = false;
     }
 
     fn insurance(&mut self, shoe: &Shoe, count: Count) {

@@ -4,6 +4,7 @@
 mod views;
 
 use super::CountingAnalysis;
+use super::returns::{BetsByCount, Sample};
 use super::settings::Counting;
 use super::tally::{CountLayout, CountTally};
 use crate::blackjack::strategy::Count;
@@ -90,25 +91,36 @@ pub(super) struct CountedSideBets<'a> {
     bets: Vec<PricedBet<'a>>,
     layout: CountLayout,
     /// A side bet needs a main bet beside it.
-    is_played: Box<dyn Fn(Count) -> bool>,
+    main_bets: Option<BetsByCount>,
 }
 
 impl<'a> CountedSideBets<'a> {
-    pub fn new(counting: &'a Counting, analysis: &'a CountingAnalysis, tally: &CountTally) -> Self {
+    pub fn new(
+        counting: &'a Counting,
+        analysis: &'a CountingAnalysis,
+        tally: &CountTally,
+        batches: &Batches,
+    ) -> Self {
         let bets = counting.side_bets.priced(&analysis.side_bets);
-        let bet = (!bets.is_empty()).then(|| counting.bet_by_count(tally)).flatten();
-        let is_played = Box::new(move |count| bet.as_ref().is_some_and(|bet| bet(count) > 0.0));
-        Self { counting, bets, layout: tally.layout(), is_played }
+        let sample = (!bets.is_empty()).then(|| Sample::new(&counting.betting, tally, batches));
+        Self {
+            counting,
+            bets,
+            layout: tally.layout,
+            main_bets: sample.and_then(|it| it.bets_by_count()),
+        }
     }
 
     pub fn of(variant: &'a Evaluation<Counting>) -> Self {
-        Self::new(variant.settings, &variant.analysis, &variant.tally)
+        Self::new(variant.settings, &variant.analysis, &variant.tally, &variant.batches)
     }
 
     fn by_count(&self, bet: &PricedBet, sums: &[i64]) -> ByCount {
         let mut rows = self.layout.of_side_bets(sums);
-        let rounds = rows.iter().map(|(_, sums)| sums[0] as f64).sum();
-        rows.retain(|(count, sums)| sums[0] > 0 && (self.is_played)(*count));
+        let results = self.counting.betting.results(&self.layout.of_main_bet(sums));
+        let rounds = results.iter().map(|each| each.rounds + each.on_the_move).sum();
+        let is_played = |count| self.main_bets.as_ref().is_some_and(|bets| bets.at(count) > 0.0);
+        rows.retain(|(count, sums)| sums[0] > 0 && is_played(*count));
         let takings = |(count, sums): (Count, Vec<i64>)| {
             let (rounds, chances) = (sums[0] as f64, bet.simulated(&sums));
             let (bets, gain) = (rounds * chances.offered(), rounds * chances.gain(bet.pays));
@@ -132,7 +144,7 @@ impl<'a> CountedSideBets<'a> {
             let left_out = left_out.iter().map(|rest| figure(rest.within(threshold), rest.rounds));
             Estimate::jackknifed(figure(of_all, all.rounds), left_out)
         };
-        let hourly = self.counting.betting.rounds_per_hour;
+        let hourly = self.counting.betting.stakes.rounds_per_hour;
         Counted {
             threshold,
             share: estimate(all.within(threshold), &|it, rounds| it.bets / rounds),
@@ -153,6 +165,8 @@ impl<'a> CountedSideBets<'a> {
 
     pub fn of_sums(&self, name: &str, sums: &[i64]) -> Option<f64> {
         let all = self.by_count(self.bets.iter().find(|it| it.names.gain.name == name)?, sums);
-        Some(self.counting.betting.rounds_per_hour * all.within(all.best()).gain / all.rounds)
+        Some(
+            self.counting.betting.stakes.rounds_per_hour * all.within(all.best()).gain / all.rounds,
+        )
     }
 }

@@ -3,7 +3,7 @@
 use super::{Counted, CountedSideBets, Threshold};
 use crate::blackjack::rules::Rank;
 use crate::blackjack::strategy::Count;
-use crate::blackjack::studies::counting::removal::correlation;
+use crate::blackjack::studies::counting::correlation::correlation;
 use crate::blackjack::studies::counting::tables::{MIN_BATCHES, MIN_PLOTTED};
 use crate::blackjack::studies::side_bets::{self, PricedBet};
 use crate::stats::{Batches, Estimate};
@@ -73,7 +73,7 @@ impl CountedSideBets<'_> {
         // A bet that treats all ranks alike has effects of nothing but rounding.
         let has_effects = effects.iter().flatten().any(|it| it.abs() > 1e-12);
         if has_effects {
-            correlation(&self.counting.system.tags, effects, &cards)
+            correlation(&self.counting.system, true, effects, &cards)
         } else {
             f64::NAN
         }

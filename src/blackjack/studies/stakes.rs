@@ -1,0 +1,210 @@
+//! The stakes are the bankroll, the limits and the pace of play, in betting units or in `[money]`.
+
+use super::settings::TableSettings;
+use crate::config::{A_SUM, Diagnostic, Form, Reader, Sum, Value};
+use crate::study::FigureInfo;
+use crate::table::{Cell, Measured, Unit};
+
+pub(super) const MAX_BET: f64 = 1e6;
+pub(super) const SPREAD: &str = "betting.spread";
+pub(super) const BANKROLL: &str = "betting.bankroll";
+pub(super) const PACE: &str = "betting.rounds_per_hour";
+pub(super) const MONEY_BANKROLL: &str = "money.bankroll";
+pub(super) const MINIMUM: &str = "money.minimum";
+pub(super) const MAXIMUM: &str = "money.maximum";
+pub(super) const CHIP: &str = "money.chip";
+
+pub(super) const MONEY_PER_HOUR: FigureInfo =
+    FigureInfo::estimate("money_per_hour", "win in money an hour", Unit::number(2));
+pub(super) const MONEY_SD_PER_HOUR: FigureInfo =
+    FigureInfo::estimate("money_sd_per_hour", "SD in money an hour", Unit::number(0));
+
+#[derive(Clone)]
+pub(super) struct Money {
+    /// A bet of one unit puts this much on each hand.
+    pub minimum: f64,
+    /// A result of one unit is this much, which is twice the minimum in Switch.
+    pub unit: f64,
+    /// These two are in units.
+    pub maximum: Option<f64>,
+    pub chip: Option<f64>,
+    currency: String,
+}
+
+#[derive(Clone)]
+pub(super) struct Stakes {
+    pub money: Option<Money>,
+    /// These two are in units, even if `[money]` gave them.
+    pub bankroll: f64,
+    pub spread: f64,
+    pub rounds_per_hour: f64,
+}
+
+impl Stakes {
+    pub fn read(reader: &mut Reader, table: &TableSettings, usual_spread: f64) -> Self {
+        let spread = reader.number(SPREAD, usual_spread, 1.0..=MAX_BET);
+        let bankroll = reader.units(BANKROLL, 1000.0);
+        let rounds_per_hour = reader.positive(PACE, Some(100.0)).unwrap_or_default();
+        let mut stakes = Self { money: None, bankroll, spread, rounds_per_hour };
+
+        let keys = [MONEY_BANKROLL, MINIMUM, MAXIMUM, CHIP];
+        let sums = keys.map(|key| {
+            let sum = reader.parse(key, &[Form::AnyNumber, Form::Text], A_SUM, Value::as_money);
+            reader.show(key, sum.as_ref().map(|it| it.amount));
+            sum
+        });
+        let currency = one_currency(reader, keys.into_iter().zip(&sums));
+        let [bankroll, minimum, maximum, chip] = sums.map(|sum| Some(sum?.amount));
+        let Some(minimum) = minimum else {
+            if let Some(key) = keys.into_iter().find(|key| reader.is_given(key)) {
+                let cause = format!("`{key}` needs `{MINIMUM}`, which is the betting unit");
+                reader.reject(&[key], cause);
+            }
+            return stakes;
+        };
+
+        let unit = minimum * table.rules.first_hands() as f64;
+        let [maximum, chip] = [maximum, chip].map(|sum| Some(sum? / minimum));
+        if maximum.is_some_and(|it| !(1.0..=MAX_BET).contains(&it)) {
+            let cause = format!("`{MAXIMUM}` must be from 1 to {MAX_BET} times `{MINIMUM}`");
+            reader.reject(&[MAXIMUM], cause);
+        }
+        for (in_units, replaced, key, in_money) in [
+            (bankroll.map(|it| it / unit), &mut stakes.bankroll, BANKROLL, MONEY_BANKROLL),
+            (maximum.map(|it| it.max(1.0)), &mut stakes.spread, SPREAD, MAXIMUM),
+        ] {
+            if let Some(in_units) = in_units {
+                *replaced = in_units;
+                reader.set_aside(key, &format!("beside `{in_money}`"));
+                reader.show(key, Cell::Empty);
+            }
+        }
+        Self { money: Some(Money { minimum, unit, maximum, chip, currency }), ..stakes }
+    }
+
+    /// Reads an amount in units or, if it names its currency, in money.
+    pub fn read_amount(&self, reader: &mut Reader, key: &'static str) -> Option<f64> {
+        const EXPECTED: &str = "a number of betting units above 0, or a sum such as \"$500\"";
+        let parse = |value: &Value| match (value.as_number(), value.as_money(), &self.money) {
+            (Some(units), ..) if units > 0.0 => Ok(units),
+            (None, Ok(sum), Some(money)) if !sum.currency.is_empty() => {
+                let cause = format!("is in {}, but [money] is in {}", sum.currency, money.currency);
+                let is_alike = [&sum.currency, ""].contains(&&*money.currency);
+                is_alike.then_some(sum.amount / money.unit).ok_or(Diagnostic::new(cause))
+            }
+            (None, Ok(sum), None) if !sum.currency.is_empty() => {
+                Err(Diagnostic::new(format!("is a sum of money, which needs `{MINIMUM}`")))
+            }
+            _ => Err(value.is_not(EXPECTED)),
+        };
+        let units = reader.parse(key, &[Form::AnyNumber, Form::Text], EXPECTED, parse);
+        reader.shown(key, units)
+    }
+
+    /// Says why there is no such figure, if it is one in money and there is no `[money]`.
+    pub fn lack_of(&self, figure: &str) -> Option<String> {
+        (figure.contains("money_") && self.money.is_none()).then(|| format!("it needs `{MINIMUM}`"))
+    }
+
+    /// Returns what a result of one unit is shown as: so much money, or else 1.
+    pub fn scale(&self) -> f64 {
+        self.money.as_ref().map_or(1.0, |money| money.unit)
+    }
+
+    /// Names the unit in which results are shown.
+    pub fn unit_name(&self) -> &str {
+        match &self.money {
+            Some(money) if money.currency.is_empty() => "money",
+            Some(money) => &money.currency,
+            None => "betting units",
+        }
+    }
+
+    /// Writes a result, given in units, as in `$45.20 ± 0.31` or `1.81 ± 0.01 units`.
+    pub fn text(&self, unit: Unit, in_units: Measured) -> String {
+        match &self.money {
+            Some(money) => money.text(&unit.text(in_units.times(money.unit))),
+            None => unit.text(in_units) + "\u{a0}units",
+        }
+    }
+
+    /// Does the same for an amount that a config gave.
+    pub fn as_given(&self, units: f64) -> String {
+        match &self.money {
+            Some(money) => money.as_given(units * money.unit),
+            None => Unit::number(0).as_given(units) + "\u{a0}units",
+        }
+    }
+
+    /// Writes the bet on one hand.
+    pub fn bet_text(&self, units: f64) -> String {
+        match &self.money {
+            // Without chips, cents would only be clutter.
+            Some(money) if money.chip.is_none() && money.minimum.fract() == 0.0 => {
+                money.as_given(money.bet(units).round())
+            }
+            Some(money) => money.as_given(money.bet(units)),
+            None => format!("{units:.1}"),
+        }
+    }
+}
+
+impl Money {
+    /// Returns the money on one hand, without the specks that dividing by the minimum leaves.
+    pub fn bet(&self, units: f64) -> f64 {
+        (units * self.minimum * 1e6).round() / 1e6
+    }
+
+    pub fn as_given(&self, sum: f64) -> String {
+        let cents = (sum * 100.0).round();
+        self.text(&Unit::number(if cents % 100.0 == 0.0 { 0 } else { 2 }).exact(sum))
+    }
+
+    /// Gives a number its currency, and commas between its thousands.
+    fn text(&self, number: &str) -> String {
+        let (sign, number) =
+            number.split_at(number.find(|it: char| it.is_ascii_digit()).unwrap_or(0));
+        let whole = number.find(|it: char| !it.is_ascii_digit()).unwrap_or(number.len());
+        let mut number = number.to_owned();
+        (1..whole).rev().skip(2).step_by(3).for_each(|place| number.insert(place, ','));
+        match self.currency.ends_with(char::is_alphabetic) {
+            true => format!("{sign}{number}\u{a0}{}", self.currency),
+            false => format!("{sign}{}{number}", self.currency),
+        }
+    }
+}
+
+/// Returns the currency that the sums name, and refuses a second one.
+fn one_currency<'a>(
+    reader: &mut Reader,
+    sums: impl Iterator<Item = (&'static str, &'a Option<Sum>)>,
+) -> String {
+    let named = sums.filter_map(|(key, sum)| Some((key, &sum.as_ref()?.currency)));
+    let mut named = named.filter(|(_, currency)| !currency.is_empty());
+    let Some((first, currency)) = named.next() else { return String::new() };
+    if let Some((key, other)) = named.find(|(_, other)| *other != currency) {
+        let diagnostic =
+            Diagnostic::new(format!("`{key}` is in {other}, but `{first}` is in {currency}"));
+        reader.reject_with(&[key], diagnostic.help("write every sum in one currency"));
+    }
+    currency.clone()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sums_are_written_with_their_currency_and_their_thousands() {
+        let money = |currency: &str| Money {
+            minimum: 25.0,
+            unit: 25.0,
+            maximum: None,
+            chip: None,
+            currency: currency.to_owned(),
+        };
+        let sums = [-1_234_567.0, 20_000.0, 999.0, 2.5].map(|sum| money("$").as_given(sum));
+        assert_eq!(sums, ["−$1,234,567", "$20,000", "$999", "$2.50"]);
+        assert_eq!(money("EUR").as_given(1000.0), "1,000\u{a0}EUR");
+    }
+}
