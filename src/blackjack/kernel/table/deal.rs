@@ -19,9 +19,6 @@ impl<L: TableLanes, const TRACKS_CARDS: bool> Table<'_, L, TRACKS_CARDS> {
             || {
                 let Simulator { game, dealing, .. } = self.simulator;
                 self.starts = self.cursors.positions;
-                if self.variate.is_some_and(|it| !it.later_rounds().is_empty()) {
-                    self.left_at_start = self.cursors.left;
-                }
                 let mut with_second_card = 0;
                 for spots in 0..=self.spots.len() {
                     let has = |spot: usize| self.spots.get(spot).map_or(0, |it| it.played);
@@ -103,6 +100,14 @@ impl<L: TableLanes, const TRACKS_CARDS: bool> Table<'_, L, TRACKS_CARDS> {
             let gone_before = start_others(steps_before, 0);
             let gone_after = start_others(steps_after, before + spots * hands);
 
+            if !TRACKS_CARDS && hands == 1 {
+                for (place, spot) in (before..).zip(own.iter_mut()) {
+                    let digits = [place, all, place + all + 1].into_iter();
+                    let digits = digits.fold(0, |digits, it| RANKS * digits + cards.at(0, it));
+                    spot.last.0[lane] = self.steps_after_deal[digits];
+                }
+                continue;
+            }
             let (mut left, mut rounds) =
                 (self.cursors.left[lane], [(0, PairSums::default()); MAX_SEATS]);
             let show = {

@@ -6,6 +6,7 @@
 
 mod deal;
 mod dealt_cards;
+mod later_luck;
 mod other_hands;
 mod settling;
 mod state;
@@ -19,6 +20,7 @@ use super::recorder::each_lane;
 use super::{Round, SideBetCounts, Simulator};
 use crate::engine::{Block, LANES, with_lanes};
 use dealt_cards::{CardBuffers, DealtCards};
+use later_luck::LaterLuck;
 use state::{Table, TableLanes};
 
 pub(super) use other_hands::OtherHands;
@@ -34,6 +36,7 @@ struct TableShoes<'a> {
     block: &'a Block,
     /// These are the variate's, if there is one.
     weights: &'a [[i16; 2]],
+    later_luck: Option<&'a LaterLuck>,
 }
 
 /// This is how each lane's shoe went.
@@ -56,8 +59,22 @@ impl Simulator {
         record: &mut impl FnMut(usize, Round),
     ) -> Option<SideBetCounts> {
         let (mut side_bets, firsts) = (SideBetCounts::new(self), &mut firsts.into_iter());
-        let shoes =
-            TableShoes { simulator: self, other_hands, block, weights: &self.luck_weights() };
+        let (weights, dealing) = (&self.luck_weights(), &self.dealing);
+        let later_luck = self.variate.as_ref().and_then(|it| {
+            LaterLuck::new(
+                it.later_rounds(),
+                weights,
+                dealing.composition.counts(),
+                dealing.burn_cards as usize,
+            )
+        });
+        let shoes = TableShoes {
+            simulator: self,
+            other_hands,
+            block,
+            weights,
+            later_luck: later_luck.as_ref(),
+        };
         let record = &mut |played, rounds: &_| pass_on(played, rounds, &mut side_bets, record);
         with_lanes!(block.backend, lanes => match self.counter.is_some() || self.variate.is_some() {
             true => shoes.record::<_, true>(lanes.recording(), firsts, record),
@@ -73,8 +90,13 @@ impl Simulator {
         block: &Block,
         counts: &mut PayoffCounts,
     ) -> Option<SideBetCounts> {
-        let shoes =
-            TableShoes { simulator: self, other_hands, block, weights: &self.luck_weights() };
+        let shoes = TableShoes {
+            simulator: self,
+            other_hands,
+            block,
+            weights: &self.luck_weights(),
+            later_luck: None,
+        };
         with_lanes!(block.backend, lanes => shoes.probe(lanes.recording(), anchor, counts))
     }
 }
@@ -173,6 +195,17 @@ impl TableShoes<'_> {
                 );
             }
             let going_on = table.enter_next_round(playing, number);
+            if let Some(later_luck) = self.later_luck {
+                for lane in each_lane(playing & !going_on) {
+                    // A round that was played again has measured its own.
+                    let ends = if used_up >> lane & 1 == 1 {
+                        &table.starts
+                    } else {
+                        &table.cursors.positions
+                    };
+                    table.rounds[lane].luck += later_luck.of_shoe(cards.up_to(0), ends.0[lane]);
+                }
+            }
             record(playing, &table.rounds);
             each_lane(playing & !going_on).for_each(|lane| shoes.rounds[lane] = number);
             (shoes.used_up, playing) = (shoes.used_up | used_up, going_on);

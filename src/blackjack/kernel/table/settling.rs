@@ -4,7 +4,6 @@ use super::dealt_cards::Cards;
 use super::state::{Spot, Table, TableLanes, bit};
 use crate::blackjack::kernel::Round;
 use crate::blackjack::kernel::automaton::{CardTransition, Ending, event};
-use crate::blackjack::kernel::control_variate::{ONE_RANK, RankRow, WIDTH};
 use crate::blackjack::kernel::recorder::each_lane;
 use crate::blackjack::rules::{Hand, Rank};
 use crate::blackjack::side_bets::SideCards;
@@ -18,12 +17,6 @@ impl<L: TableLanes, const TRACKS_CARDS: bool> Table<'_, L, TRACKS_CARDS> {
         self.stepper.cpu.vectorize(
             #[inline(always)]
             || {
-                let later_rounds = self.variate.map_or(&[][..], |it| it.later_rounds());
-                if TRACKS_CARDS && !later_rounds.is_empty() {
-                    for lane in each_lane(playing) {
-                        self.add_later_luck(cards, lane, later_rounds);
-                    }
-                }
                 let (automaton, cpu) = (&self.simulator.automaton, self.stepper.cpu);
                 let result = {
                     #[inline(always)]
@@ -70,27 +63,6 @@ impl<L: TableLanes, const TRACKS_CARDS: bool> Table<'_, L, TRACKS_CARDS> {
             *flag = (position >= first).into();
         }
         self.stepper.cpu.lanes_with(&flags, 1, 1)
-    }
-
-    /// Adds the luck that each of a round's cards has for the later rounds of its shoe.
-    #[inline(always)]
-    fn add_later_luck(&mut self, cards: Cards, lane: usize, by_place: &[RankRow]) {
-        let (stepper, mut left, mut luck) =
-            (self.stepper, self.left_at_start[lane], self.spots[0].luck[lane]);
-        let mut position = self.starts.0[lane];
-        let [first, end] = [position as usize / LANES, self.cursors.place(lane) as usize];
-        let places = first.min(by_place.len())..end.min(by_place.len());
-        for (values, &weights) in by_place[places.clone()].iter().zip(&stepper.weights[places]) {
-            let card = cards.at(position, 0);
-            let drawn = &ONE_RANK[card % WIDTH];
-            luck = stepper.cpu.plus_products(
-                luck,
-                *values,
-                stepper.cpu.surprise(weights, drawn, left),
-            );
-            (left, position) = (stepper.cpu.plus(left, drawn), position + LANES as u32);
-        }
-        self.spots[0].luck[lane] = luck;
     }
 
     #[inline(always)]

@@ -117,7 +117,9 @@ impl<const TRACKS_CARDS: bool> Cursors<TRACKS_CARDS> {
 
     #[inline(always)]
     pub fn furthest(&self) -> usize {
-        self.positions.0.iter().copied().fold(0, u32::max) as usize / LANES
+        // The compiler makes vector code of a loop only if it cannot unroll it in full.
+        std::hint::black_box(&self.positions.0[..]).iter().copied().fold(0, u32::max) as usize
+            / LANES
     }
 
     /// Returns a lane's next card, its position, and the cards that it is drawn from.
@@ -189,8 +191,9 @@ pub(super) struct Table<'a, L, const TRACKS_CARDS: bool> {
     /// Each lane's round began at the first of these positions, and the dealer's turn at the second.
     pub starts: Row<u32>,
     pub dealers_turns: Row<u32>,
-    /// These cards were left as the round began. They are kept only if later rounds have luck.
-    pub left_at_start: [RankRow; LANES],
+    /// A spot of one hand has these steps after the deal, by its cards and the up card between
+    /// them. They serve only without `TRACKS_CARDS`.
+    pub steps_after_deal: Vec<u32>,
     /// The player had these counts when only the first cards were out.
     pub early_counts: [Count; LANES],
     /// Each other player has his first steps here, in order. So has whoever takes the seat of a
@@ -253,7 +256,11 @@ impl<'a, L: TableLanes, const TRACKS_CARDS: bool> Table<'a, L, TRACKS_CARDS> {
             openings: Row::splat(0),
             starts: positions,
             dealers_turns: positions,
-            left_at_start: no_cards,
+            steps_after_deal: (0..if TRACKS_CARDS { 0 } else { 3 }).fold(vec![0], |steps, _| {
+                let transitions = simulator.automaton.transitions();
+                let next = |&last: &u32| &transitions[CardTransition(last).state()..][..RANKS];
+                steps.iter().flat_map(next).copied().collect()
+            }),
             early_counts: [0; LANES],
             first_steps: vec![Row::splat(0); usize::from(simulator.dealing.seats.others()) + 1],
             others: Row::splat(0),

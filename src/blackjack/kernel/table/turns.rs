@@ -1,12 +1,14 @@
 //! The middle stages of a round are each seat's turn, and then the dealer's.
 
+use std::hint::select_unpredictable;
+
 use super::dealt_cards::{Cards, DealtCards};
 use super::other_hands::{IS_LIVE, IS_OVER, IS_TURNED_OVER};
 use super::state::{Spot, Table, TableLanes, bit};
 use crate::blackjack::kernel::automaton::{Automaton, CardTransition, event};
 use crate::blackjack::kernel::recorder::{RecorderLanes, each_lane};
 use crate::blackjack::strategy::Moment;
-use crate::engine::Row;
+use crate::engine::{LANES, Row};
 
 impl<L: TableLanes, const TRACKS_CARDS: bool> Table<'_, L, TRACKS_CARDS> {
     pub fn play_turns(&mut self, dealt: &mut DealtCards<L>, playing: u64) {
@@ -46,6 +48,10 @@ impl<L: TableLanes, const TRACKS_CARDS: bool> Table<'_, L, TRACKS_CARDS> {
                 self.look_at_suits(lanes, other);
                 cpu.events(&self.others, &mut events);
                 let mut drawing = lanes & cpu.lanes_with(&events, IS_OVER, 0);
+                while drawing != 0 && !TRACKS_CARDS && !self.other_hands.automaton.looks_at_suits {
+                    end += 2;
+                    drawing = self.draw_twice_for_others(dealt.up_to(end), drawing);
+                }
                 while drawing != 0 {
                     end += 1;
                     drawing = self.draw_for_others(dealt.up_to(end), drawing);
@@ -85,6 +91,26 @@ impl<L: TableLanes, const TRACKS_CARDS: bool> Table<'_, L, TRACKS_CARDS> {
             done |= bit(lane, step.event() & IS_OVER != 0);
         }
         lanes & !done
+    }
+
+    /// Does the same with up to two cards. Each pass ends in a branch that no CPU can foresee, so
+    /// fewer passes are faster.
+    #[inline(always)]
+    fn draw_twice_for_others(&mut self, cards: Cards, lanes: u64) -> u64 {
+        let transitions = self.other_hands.automaton.transitions();
+        for lane in each_lane(lanes) {
+            let position = self.cursors.positions.0[lane];
+            let step = |last: u32, after| {
+                transitions[CardTransition(last).state() + cards.at(position, after)]
+            };
+            let first = step(self.others.0[lane], 0);
+            let goes_on = CardTransition(first).event() & IS_OVER == 0;
+            self.others.0[lane] = select_unpredictable(goes_on, step(first, 1), first);
+            self.cursors.positions.0[lane] = position + ((LANES as u32) << u32::from(goes_on));
+        }
+        let mut events = Row::splat(0);
+        self.stepper.cpu.events(&self.others, &mut events);
+        lanes & self.stepper.cpu.lanes_with(&events, IS_OVER, 0)
     }
 
     /// Follows any forks of another player's. Returns the lanes in which he is then done.

@@ -52,13 +52,20 @@ fn plain_rounds(simulator: &Simulator) -> Vec<Vec<Round>> {
 }
 
 fn assert_recorder_equals_plain_round(simulator: &Simulator) {
-    let without_side_cards = |round: &mut Round| round.side_cards = None;
+    let has_later_luck = simulator.variate.as_ref().is_some_and(|it| !it.later_rounds().is_empty());
+    let tidy = |rounds: &mut Vec<Round>| {
+        rounds.iter_mut().for_each(|round| round.side_cards = None);
+        // A full table gives the luck for later rounds to the last round of each shoe.
+        if has_later_luck && simulator.other_hands.is_some() {
+            rounds[0].luck = rounds.iter_mut().map(|it| std::mem::take(&mut it.luck)).sum();
+        }
+    };
     let mut expected = plain_rounds(simulator);
-    expected.iter_mut().flatten().for_each(without_side_cards);
+    expected.iter_mut().for_each(tidy);
     for backend in Backend::available() {
         let mut lanes = vec![Vec::new(); LANES];
         simulator.record_block(&Block::new(5, 9, backend), |lane, round| lanes[lane].push(round));
-        lanes.iter_mut().flatten().for_each(without_side_cards);
+        lanes.iter_mut().for_each(tidy);
         assert!(lanes == expected, "{} differs on {:?}", backend.name(), simulator.dealing);
     }
 }
