@@ -25,6 +25,10 @@ pub(crate) struct FigureInfo {
     pub otherwise: Option<&'static str>,
     /// A setting had a column of the figure's name first. Where that varies, the figure's is this.
     pub beside_setting: Option<&'static str>,
+    /// This text of the summary gives the figure's currency.
+    pub currency: Option<&'static str>,
+    /// This one says why a variant lacks the figure.
+    pub cause_of_lack: Option<&'static str>,
 }
 
 impl FigureInfo {
@@ -37,6 +41,8 @@ impl FigureInfo {
             exact: None,
             otherwise: None,
             beside_setting: None,
+            currency: None,
+            cause_of_lack: None,
         }
     }
 

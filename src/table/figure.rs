@@ -66,6 +66,14 @@ impl Figure {
         }
     }
 
+    /// Returns the figure called `name`, if it is among `figures` and is text.
+    pub fn find_text<'a>(figures: &'a [Self], name: &str) -> Option<&'a str> {
+        match &figures.iter().find(|each| each.name == name)?.value {
+            FigureValue::Exact(Cell::Text(text)) => Some(text),
+            _ => None,
+        }
+    }
+
     /// Returns the figure called `name`, if it is among `figures` and is a number.
     pub fn find(figures: &[Self], name: &str) -> Option<Measured> {
         let value = |name: &str| Some(&figures.iter().find(|each| each.name == name)?.value);

@@ -16,7 +16,7 @@ pub(crate) use plot::{
     Axis, Drawing, Grid, Patch, Plot, RankingEntry, Series, Stroke, Tile, Tone, XyPlot,
 };
 pub(crate) use sheet::{SheetEntry, SheetPart};
-pub(crate) use text::{TextTable, count, plural};
+pub(crate) use text::{TextTable, count, plural, with_currency};
 
 /// A cell is one value in a table of results.
 #[derive(Clone, Debug, Default, PartialEq)]

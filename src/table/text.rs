@@ -101,6 +101,18 @@ pub(crate) fn count(number: f64) -> String {
     format!("{number:.2e}")
 }
 
+/// Gives a number its currency, and commas between its thousands.
+pub(crate) fn with_currency(number: &str, currency: &str) -> String {
+    let (sign, number) = number.split_at(number.find(|it: char| it.is_ascii_digit()).unwrap_or(0));
+    let whole = number.find(|it: char| !it.is_ascii_digit()).unwrap_or(number.len());
+    let mut number = number.to_owned();
+    (1..whole).rev().skip(2).step_by(3).for_each(|place| number.insert(place, ','));
+    match currency.ends_with(char::is_alphabetic) {
+        true => format!("{sign}{number}\u{a0}{currency}"),
+        false => format!("{sign}{currency}{number}"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -159,6 +159,8 @@ fn the_scouting_config_ranks_five_tables_and_gives_each_a_card() {
     assert_eq!(report.matches("The card to print and learn").count(), 5);
     for words in [
         "Ranked by win an hour at equal risk",
+        "at equal risk: $",
+        "minimum too high: the SCORE is",
         "2 spots of $",
         "Insurance",
         "<b>S≥+",

@@ -3,7 +3,7 @@
 use super::settings::TableSettings;
 use crate::config::{A_SUM, Diagnostic, Form, Reader, Sum, Value};
 use crate::study::FigureInfo;
-use crate::table::{Cell, Measured, Unit};
+use crate::table::{Cell, Figure, Measured, Unit, with_currency};
 
 pub(super) const MAX_BET: f64 = 1e6;
 pub(super) const SPREAD: &str = "betting.spread";
@@ -14,10 +14,16 @@ pub(super) const MINIMUM: &str = "money.minimum";
 pub(super) const MAXIMUM: &str = "money.maximum";
 pub(super) const CHIP: &str = "money.chip";
 
+const CURRENCY: &str = "currency";
+
 pub(super) const MONEY_PER_HOUR: FigureInfo =
-    FigureInfo::estimate("money_per_hour", "win in money an hour", Unit::number(2));
+    in_money(FigureInfo::estimate("money_per_hour", "win in money an hour", Unit::number(2)));
 pub(super) const MONEY_SD_PER_HOUR: FigureInfo =
-    FigureInfo::estimate("money_sd_per_hour", "SD in money an hour", Unit::number(0));
+    in_money(FigureInfo::estimate("money_sd_per_hour", "SD in money an hour", Unit::number(0)));
+
+pub(super) const fn in_money(figure: FigureInfo) -> FigureInfo {
+    FigureInfo { currency: Some(CURRENCY), ..figure }
+}
 
 #[derive(Clone)]
 pub(super) struct Money {
@@ -106,6 +112,12 @@ impl Stakes {
         (figure.contains("money_") && self.money.is_none()).then(|| format!("it needs `{MINIMUM}`"))
     }
 
+    /// Returns the summary's column for the currency, if the sums name one.
+    pub fn currency(&self) -> Option<Figure> {
+        let money = self.money.as_ref().filter(|it| !it.currency.is_empty())?;
+        Some(Figure::exact(CURRENCY, money.currency.clone()))
+    }
+
     /// Returns what a result of one unit is shown as: so much money, or else 1.
     pub fn scale(&self) -> f64 {
         self.money.as_ref().map_or(1.0, |money| money.unit)
@@ -123,7 +135,7 @@ impl Stakes {
     /// Writes a result, given in units, as in `$45.20 ± 0.31` or `1.81 ± 0.01 units`.
     pub fn text(&self, unit: Unit, in_units: Measured) -> String {
         match &self.money {
-            Some(money) => money.text(&unit.text(in_units.times(money.unit))),
+            Some(money) => with_currency(&unit.text(in_units.times(money.unit)), &money.currency),
             None => unit.text(in_units) + "\u{a0}units",
         }
     }
@@ -157,20 +169,10 @@ impl Money {
 
     pub fn as_given(&self, sum: f64) -> String {
         let cents = (sum * 100.0).round();
-        self.text(&Unit::number(if cents % 100.0 == 0.0 { 0 } else { 2 }).exact(sum))
-    }
-
-    /// Gives a number its currency, and commas between its thousands.
-    fn text(&self, number: &str) -> String {
-        let (sign, number) =
-            number.split_at(number.find(|it: char| it.is_ascii_digit()).unwrap_or(0));
-        let whole = number.find(|it: char| !it.is_ascii_digit()).unwrap_or(number.len());
-        let mut number = number.to_owned();
-        (1..whole).rev().skip(2).step_by(3).for_each(|place| number.insert(place, ','));
-        match self.currency.ends_with(char::is_alphabetic) {
-            true => format!("{sign}{number}\u{a0}{}", self.currency),
-            false => format!("{sign}{}{number}", self.currency),
-        }
+        with_currency(
+            &Unit::number(if cents % 100.0 == 0.0 { 0 } else { 2 }).exact(sum),
+            &self.currency,
+        )
     }
 }
 

@@ -64,6 +64,9 @@ impl Scale {
 }
 
 fn label(value: f64, precision: f64) -> String {
+    if value < 0.0 {
+        return format!("−{}", label(-value, precision));
+    }
     if value >= 1000.0 && precision >= 1000.0 && value / precision < 100.0 {
         // A tick is a round number, so `20.0k` has no need of its zeros.
         let text = count(value).replace(".00", "");

@@ -5,7 +5,7 @@ use crate::report::KeyFigure;
 use crate::run::{Run, Summary};
 use crate::stats::{Estimate, PairedEstimate};
 use crate::study::{FigureInfo, FigureKind};
-use crate::table::{Drawing, Measured, Plot, RankingEntry};
+use crate::table::{Drawing, Figure, Measured, Plot, RankingEntry, with_currency};
 
 /// A longer ranking shows its two ends and the baseline.
 pub(super) const MAX_RANKED: usize = 24;
@@ -57,6 +57,17 @@ impl<'a> Ranking<'a> {
         self.summary.rows[variant].figure(self.figure.name)
     }
 
+    fn text_of(&self, variant: usize, name: Option<&str>) -> Option<&str> {
+        Figure::find_text(&self.summary.rows[variant].figures, name?)
+    }
+
+    /// Writes the variant's figure, with any currency.
+    fn written(&self, variant: usize) -> Option<String> {
+        let text = self.figure.unit.text(self.measured(variant)?);
+        let currency = self.text_of(variant, self.figure.currency);
+        Some(currency.map(|currency| with_currency(&text, currency)).unwrap_or(text))
+    }
+
     fn paired(&self, variant: usize) -> PairedEstimate {
         let is_headline = self.figure.name == self.run.figures.headline.name;
         self.summary.rows[variant].headline.clone().filter(|_| is_headline).unwrap_or_else(|| {
@@ -80,8 +91,7 @@ impl<'a> Ranking<'a> {
                         rival.clearly_exceeds(&own)
                     }
             };
-            let figure =
-                self.measured(variant).map(|it| self.figure.unit.text(it)).unwrap_or_default();
+            let figure = self.written(variant).unwrap_or_default();
             End { variant, rivals: ranked.iter().filter(is_rival).count(), figure }
         })
     }
@@ -154,9 +164,9 @@ impl<'a> Ranking<'a> {
                 KeyFigure { heading: format!("{side} end of the {words}"), figure, detail }
             }
         };
-        let of_baseline = self.measured(baseline).map(|figure| KeyFigure {
+        let of_baseline = self.written(baseline).map(|figure| KeyFigure {
             heading: format!("Baseline {words}"),
-            figure: self.figure.unit.text(figure),
+            figure,
             detail: self.run.baseline_terms(),
         });
         let [top, bottom] = self.ends();
@@ -207,7 +217,9 @@ impl<'a> Ranking<'a> {
             otherwise.and_then(|it| Some((it, self.summary.rows[variant].figure(it.name)?)));
         let instead =
             instead.map(|(it, figure)| format!(": the {} is {}", it.words, it.unit.text(figure)));
-        format!("no {}{}", self.figure.words, instead.unwrap_or_default())
+        let cause = self.text_of(variant, self.figure.cause_of_lack);
+        cause.map_or(format!("no {}", self.figure.words), String::from)
+            + &instead.unwrap_or_default()
     }
 
     fn ranked_plot(&self) -> Plot {

@@ -80,8 +80,8 @@ fn count_part(
     };
     let decks = match system.deck_estimate {
         DeckEstimate::Exact => "",
-        DeckEstimate::Half => ", to the nearest half",
-        DeckEstimate::Whole => ", to the nearest whole one",
+        DeckEstimate::Half => " (to the nearest half)",
+        DeckEstimate::Whole => " (to the nearest whole one)",
     };
     let count = match is_balanced {
         true => format!("the running count over the decks unseen{decks}, rounded {rounding}"),

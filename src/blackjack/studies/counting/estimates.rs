@@ -4,7 +4,7 @@ use super::betting::Betting;
 use super::returns::{Sample, Totals};
 use super::verdict::Verdict;
 use crate::blackjack::studies::plain_figures::PLAIN_EV;
-use crate::blackjack::studies::stakes::{MONEY_PER_HOUR, MONEY_SD_PER_HOUR};
+use crate::blackjack::studies::stakes::{MONEY_PER_HOUR, MONEY_SD_PER_HOUR, in_money};
 use crate::engine::NamedEstimate;
 use crate::study::FigureInfo;
 use crate::table::Unit;
@@ -26,10 +26,12 @@ pub(super) const BANKROLL_FOR_RISK: FigureInfo =
 pub(super) const KELLY_BANKROLL: FigureInfo = of_a_win("kelly_bankroll", "Kelly bankroll", 0);
 pub(super) const N0_HOURS: FigureInfo = of_a_win("n0_hours", "N0 in hours", 0);
 pub(super) const MONEY_BANKROLL: FigureInfo =
-    of_a_win("money_bankroll_for_risk", "bankroll needed, in money", 0);
+    in_money(of_a_win("money_bankroll_for_risk", "bankroll needed, in money", 0));
 /// Only a table at which the risk can be met has this. It is in money, if there is any.
-pub(super) const WIN_FOR_RISK: FigureInfo =
-    amount("win_for_risk", "win an hour at equal risk", 2).or_else(SCORE.name);
+pub(super) const WIN_FOR_RISK: FigureInfo = FigureInfo {
+    cause_of_lack: Some(Verdict::COLUMN),
+    ..in_money(amount("win_for_risk", "win an hour at equal risk", 2).or_else(SCORE.name))
+};
 
 /// Describes a figure that only a winning game has.
 const fn of_a_win(name: &'static str, words: &'static str, decimals: usize) -> FigureInfo {
@@ -77,7 +79,9 @@ const IN_MONEY: [(FigureInfo, Formula); 5] = [
     (MONEY_PER_HOUR, hourly_win),
     (MONEY_SD_PER_HOUR, hourly_sd),
     (MONEY_BANKROLL, bankroll_for_risk),
-    (amount("money_average_bet", "average bet in money", 2), |it, _| it.staked / it.rounds),
+    (in_money(amount("money_average_bet", "average bet in money", 2)), |it, _| {
+        it.staked / it.rounds
+    }),
     (WIN_FOR_RISK, hourly_win),
 ];
 

@@ -124,6 +124,7 @@ impl Tabulate for Counting {
         }
         let bets = variant.settings.side_bets.priced(&analysis.side_bets);
         figures.extend(side_bets::exact_figures(&bets));
+        figures.extend(variant.settings.betting.stakes.currency());
         figures
     }
 
@@ -133,7 +134,7 @@ impl Tabulate for Counting {
             [PLAIN_EV, EV.name].map(|name| estimates.iter().find(|it| it.0 == name)?.1);
         let mut figures = Figure::of_estimates(estimates);
         let verdict = Verdict::of(&variant.settings.betting, &sample);
-        figures.extend(verdict.map(|it| Figure::exact("verdict", it.label())));
+        figures.extend(verdict.map(|it| Figure::exact(Verdict::COLUMN, it.label())));
         figures.extend(CountedSideBets::of(variant).thresholds(&variant.batches));
         figures.extend([
             variance_ratio(plain, ev),

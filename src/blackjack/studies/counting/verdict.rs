@@ -17,6 +17,8 @@ pub(super) enum Verdict {
 }
 
 impl Verdict {
+    pub const COLUMN: &str = "verdict";
+
     /// Returns `None` unless the ramp is for a risk, and something was simulated.
     pub fn of(betting: &Betting, sample: &Sample) -> Option<Self> {
         if !betting.is_for_risk() || sample.all.is_empty() {

@@ -4,7 +4,7 @@ use super::Edge;
 use crate::blackjack::studies::settings::TableSettings;
 use crate::blackjack::studies::stakes::{
     BANKROLL, CHIP, MAXIMUM, MONEY_BANKROLL, MONEY_PER_HOUR, MONEY_SD_PER_HOUR, PACE, SPREAD,
-    Stakes,
+    Stakes, in_money,
 };
 use crate::blackjack::studies::trips::Trips;
 use crate::config::Reader;
@@ -14,8 +14,11 @@ use crate::table::{Measured, Unit};
 /// A progression may bet this many units, if no maximum is given.
 const USUAL_SPREAD: f64 = 100.0;
 
-pub(super) const EXACT_PER_HOUR: FigureInfo =
-    FigureInfo::exact("exact_money_per_hour", "exact win in money an hour", Unit::number(2));
+pub(super) const EXACT_PER_HOUR: FigureInfo = in_money(FigureInfo::exact(
+    "exact_money_per_hour",
+    "exact win in money an hour",
+    Unit::number(2),
+));
 pub(super) const FIGURES: [FigureInfo; 3] =
     [MONEY_PER_HOUR.against(EXACT_PER_HOUR.name), MONEY_SD_PER_HOUR, EXACT_PER_HOUR];
 

@@ -131,6 +131,7 @@ impl Tabulate for Edge {
         figures.extend(STANDARD_FIGURES.map(|it| Figure::exact(it.exact.name, reader.exact(it))));
         let hourly = variant.settings.to_money_per_hour().map(|[factor, _]| Some(ev? * factor));
         figures.extend(hourly.map(|it| Figure::exact(money::EXACT_PER_HOUR.name, it)));
+        figures.extend(variant.settings.stakes.currency());
         figures.extend(side_bets::exact_figures(&reader.side_bets()));
         if let Some((played_out, per_round)) =
             variant.analysis.basic.bust().filter(|_| variant.settings.table.rules.switch.is_none())

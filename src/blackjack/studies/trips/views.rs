@@ -2,7 +2,7 @@
 
 use super::results::{DRAWDOWN_PERCENTILES, Milestone, RESULT_PERCENTILES, Stored};
 use super::{TripResults, Trips};
-use crate::blackjack::studies::stakes::Stakes;
+use crate::blackjack::studies::stakes::{Stakes, in_money};
 use crate::stats::Estimate;
 use crate::study::{FigureInfo, Shown};
 use crate::table::{
@@ -22,8 +22,11 @@ pub(super) const AT_GOAL: FigureInfo =
     FigureInfo::other("trip_goal_reached", "share of trips that reach the goal", SHARE);
 const RESULT: FigureInfo =
     FigureInfo::other("trip_result", "mean result of a trip, in units", Unit::number(1));
-const MONEY_RESULT: FigureInfo =
-    FigureInfo::other("money_trip_result", "mean result of a trip, in money", Unit::number(0));
+const MONEY_RESULT: FigureInfo = in_money(FigureInfo::other(
+    "money_trip_result",
+    "mean result of a trip, in money",
+    Unit::number(0),
+));
 
 /// The first four are in the order of [`Milestone::trips`].
 pub(in crate::blackjack::studies) const FIGURES: [FigureInfo; 6] = [
