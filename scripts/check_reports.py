@@ -45,6 +45,12 @@ STUDIES = {
         "counting = { indices = 'illustrious18', index_rounds = 1e5 }\ntrips.rounds = 100",
         ["Ranked by SCORE", "The SCORE against spread", "Index plays", "How trips go"],
     ),
+    "money": (
+        BLACKJACK + "study = 'counting'\nrules.decks = 1\nbetting.ramp = 'for_risk'\n"
+        "money = { bankroll = '$20,000', maximum = 500 }\nsweep.money.minimum = [10, 400]\n"
+        "trips = { hours = 4, goal = '$500' }",
+        ["Ranked by win an hour at equal risk", "The card to print and learn", "How trips end"],
+    ),
     "between": (
         BLACKJACK + RULES + "search = { figure = 'house_edge', between = ['0.5%', '1%'] }",
         ["The variants that qualify", "The house edge by double on and blackjack pays"],

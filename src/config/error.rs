@@ -27,7 +27,7 @@ impl Diagnostic {
         Self { help: help.or(self.help), ..self }
     }
 
-    pub(super) fn without_help(self) -> Self {
+    pub(crate) fn without_help(self) -> Self {
         Self { help: None, ..self }
     }
 

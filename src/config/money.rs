@@ -28,7 +28,13 @@ impl Value {
         };
         sum.filter(|it| it.amount > 0.0 && it.amount <= MAX_SUM).ok_or_else(|| {
             let diagnostic = self.is_not(A_SUM);
-            if self.as_text().is_some() { diagnostic.without_help() } else { diagnostic }
+            match self.as_number().or_else(|| Some(parse(self.as_text()?)?.amount)) {
+                Some(amount) if amount > MAX_SUM => {
+                    diagnostic.help(format!("the limit is {MAX_SUM:e}"))
+                }
+                _ if self.as_text().is_some() => diagnostic.without_help(),
+                _ => diagnostic,
+            }
         })
     }
 }

@@ -171,10 +171,30 @@ fn the_scouting_config_ranks_five_tables_and_gives_each_a_card() {
 }
 
 #[test]
+fn what_may_not_be_meant_gets_a_warning() {
+    let trip = "money.minimum = '$25'\ntrips = { hours = 1, goal = 200 }";
+    for (config, warning) in [
+        ("money.minimum = 10\nbetting.ramp = 'for_risk'", "the bankroll is 1000 betting units"),
+        ("money.minimum = 10\nbetting.ramp = 'for_risk'", "the highest bet is 12 betting units"),
+        ("betting.kelly_fraction = 0.5", "only where `betting.ramp` is \"for_risk\""),
+        (trip, "in betting units, and comes to $5,000"),
+    ] {
+        Scratch::counting(config).attempt(&["--dry-run"]).expect(0, &[warning]);
+    }
+    let scratch = Scratch::blackjack(
+        "headline = 'money_per_hour'\nsimulation.rounds = 1\nsweep.money.minimum = ['$10', '₩10,000']",
+    );
+    scratch.run(&[]);
+    assert!(scratch.read("out/report.html").contains("not all in one currency"));
+}
+
+#[test]
 fn bad_sums_are_refused_with_their_cause() {
     assert_refused(
         Scratch::counting,
         &[
+            ("trips = { hours = 1, goal = '20%' }", "a number of betting units"),
+            ("money = { minimum = 5, bankroll = 1e15 }", "the limit is 1e13"),
             ("money.bankroll = '$20,000'", "needs `money.minimum`"),
             ("money = { minimum = 10, bankroll = 20.000 }", "write 20_000 or 20"),
             ("money = { minimum = '$10', bankroll = '€5,000' }", "one currency"),

@@ -28,7 +28,7 @@ fn playing_efficiency_is_near_the_published_estimates() {
 fn a_side_count_and_a_colour_change_the_betting_correlation_as_they_should() {
     let scratch = Scratch::counting(
         "simulation.rounds = 0\n\
-        [[variant]]\nname = 'aces'\ncounting = { system = 'hi-opt-2', ace_side_count = 2 }\n\
+        [[variant]]\nname = 'aces'\ncounting = { system = 'Hi-Opt II', ace_side_count = 2 }\n\
         [[variant]]\nname = 'folded'\ncounting.tags = [-24, 15, 15, 28, 28, 15, 15, 2, 2, -24]\n\
         [[variant]]\nname = 'red'\ncounting.system = 'Red 7'\n\
         [[variant]]\nname = 'half'\ncounting.tags = [-1, 1, 1, 1, 1, 1, 0.5, 0, 0, -1]",

@@ -91,8 +91,14 @@ impl Stakes {
     /// Reads an amount in units or, if it names its currency, in money.
     pub fn read_amount(&self, reader: &mut Reader, key: &'static str) -> Option<f64> {
         const EXPECTED: &str = "a number of betting units above 0, or a sum such as \"$500\"";
+        let mut is_in_units = false;
         let parse = |value: &Value| match (value.as_number(), value.as_money(), &self.money) {
-            (Some(units), ..) if units > 0.0 => Ok(units),
+            (Some(units), ..)
+                if units > 0.0 && !value.as_text().is_some_and(|it| it.contains('%')) =>
+            {
+                is_in_units = true;
+                Ok(units)
+            }
             (None, Ok(sum), Some(money)) if !sum.currency.is_empty() => {
                 let cause = format!("is in {}, but [money] is in {}", sum.currency, money.currency);
                 let is_alike = [&sum.currency, ""].contains(&&*money.currency);
@@ -101,9 +107,16 @@ impl Stakes {
             (None, Ok(sum), None) if !sum.currency.is_empty() => {
                 Err(Diagnostic::new(format!("is a sum of money, which needs `{MINIMUM}`")))
             }
+            _ if value.as_text().is_some() => Err(value.is_not(EXPECTED).without_help()),
             _ => Err(value.is_not(EXPECTED)),
         };
         let units = reader.parse(key, &[Form::AnyNumber, Form::Text], EXPECTED, parse);
+        if let Some(units) = units.filter(|_| is_in_units && self.money.is_some()) {
+            let sum = self.as_given(units).replace('\u{a0}', " ");
+            reader.warn(format!(
+                "`{key}` names no currency, so it is in betting units, and comes to {sum}"
+            ));
+        }
         reader.shown(key, units)
     }
 

@@ -141,6 +141,13 @@ impl<'a> Ranking<'a> {
                 all - ranked
             ));
         }
+        let currencies =
+            self.order[..ranked].iter().map(|&it| self.text_of(it, self.figure.currency));
+        if currencies.clone().min() != currencies.max() {
+            sentences.push(
+                "The amounts are not all in one currency, so their order says nothing.".to_owned(),
+            );
+        }
         if self.run.plan().is_sequential && self.figure.kind == FigureKind::Other {
             sentences.push("That is for these seeds, and others may change the order.".to_owned());
         }

@@ -11,7 +11,9 @@ use super::tally::{CountResult, results_by_count};
 use crate::blackjack::kernel::SumWeights;
 use crate::blackjack::strategy::{Attendance, Count, System};
 use crate::blackjack::studies::settings::TableSettings;
-use crate::blackjack::studies::stakes::{CHIP, MAX_BET, MAXIMUM, MINIMUM, SPREAD, Stakes};
+use crate::blackjack::studies::stakes::{
+    BANKROLL, CHIP, MAX_BET, MAXIMUM, MINIMUM, MONEY_BANKROLL, SPREAD, Stakes,
+};
 use crate::config::{Form, Reader, Value};
 use crate::table::Cell;
 
@@ -46,6 +48,7 @@ impl Betting {
         let sizes = read_sizes(reader, &ramp, &stakes);
         let sit_out_below = read_count(reader, SIT_OUT, "never");
         let risk = read_risk(reader);
+        warn_of_risk_without_its_terms(reader, &ramp, &stakes);
         let (attendance, move_rounds) = read_attendance(reader, table, system);
         let leave_below = attendance.back_counting.map(|it| it.leave_below);
         if sit_out_below.is_some() && leave_below.is_some() {
@@ -182,4 +185,22 @@ fn read_risk(reader: &mut Reader) -> f64 {
     });
     let fraction = reader.shown(KELLY, fraction).filter(|_| reader.prefers(KELLY, RISK));
     fraction.map_or(risk, |fraction| libm::exp(-2.0 / fraction))
+}
+
+/// The defaults suit a ramp in units, and would mislead whoever asks about his own risk.
+fn warn_of_risk_without_its_terms(reader: &mut Reader, ramp: &Ramp, stakes: &Stakes) {
+    if !matches!(ramp, Ramp::ForRisk) {
+        if reader.is_in_force(KELLY) && !reader.is_varied(RAMP) {
+            reader.warn(format!("`{KELLY}` sizes the bets only where `{RAMP}` is \"for_risk\""));
+        }
+        return;
+    }
+    for (keys, what, units) in [
+        ([MONEY_BANKROLL, BANKROLL], "the bankroll", stakes.bankroll),
+        ([MAXIMUM, SPREAD], "the highest bet", stakes.spread),
+    ] {
+        if stakes.money.is_some() && !keys.iter().any(|key| reader.is_given(key)) {
+            reader.warn(format!("`{}` is not set, so {what} is {units} betting units", keys[0]));
+        }
+    }
 }

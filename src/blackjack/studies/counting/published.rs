@@ -6,17 +6,23 @@ use crate::blackjack::strategy::ChartRow::{self, Hard, Pair};
 use crate::blackjack::strategy::{ColumnBlock, Count, IndexPlay, Play};
 
 /// Each system gives the tags of A, 2 to 9 and T.
-pub(super) const SYSTEMS: [(&str, [f64; RANKS]); 8] = [
+pub(super) const SYSTEMS: [(&str, [f64; RANKS]); 11] = [
     ("hi-lo", HI_LO),
     ("ko", [-1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0, -1.0]),
     ("red-7", RED_7),
-    ("hi-opt-1", [0.0, 0.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, -1.0]),
-    ("hi-opt-2", [0.0, 1.0, 1.0, 2.0, 2.0, 1.0, 1.0, 0.0, 0.0, -2.0]),
-    ("omega-2", [0.0, 1.0, 1.0, 2.0, 2.0, 2.0, 1.0, 0.0, -1.0, -2.0]),
+    ("hi-opt-1", HI_OPT_1),
+    ("hi-opt-2", HI_OPT_2),
+    ("omega-2", OMEGA_2),
     ("zen", [-1.0, 1.0, 1.0, 2.0, 2.0, 2.0, 1.0, 0.0, 0.0, -2.0]),
     ("halves", [-1.0, 0.5, 1.0, 1.0, 1.5, 1.0, 0.5, 0.0, -0.5, -1.0]),
+    ("hi-opt-i", HI_OPT_1),
+    ("hi-opt-ii", HI_OPT_2),
+    ("omega-ii", OMEGA_2),
 ];
 
+const HI_OPT_1: [f64; RANKS] = [0.0, 0.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, -1.0];
+const HI_OPT_2: [f64; RANKS] = [0.0, 1.0, 1.0, 2.0, 2.0, 1.0, 1.0, 0.0, 0.0, -2.0];
+const OMEGA_2: [f64; RANKS] = [0.0, 1.0, 1.0, 2.0, 2.0, 2.0, 1.0, 0.0, -1.0, -2.0];
 pub(super) const HI_LO: [f64; RANKS] = [-1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, -1.0];
 /// Red sevens count 1, and black ones 0.
 pub(super) const RED_7: [f64; RANKS] = [-1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.5, 0.0, 0.0, -1.0];

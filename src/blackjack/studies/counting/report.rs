@@ -26,8 +26,7 @@ impl ReportLayout for Counting {
             return Some(format!("Nothing was simulated. Off the top, the EV is {exact}."));
         };
         let betting @ Betting { stakes, .. } = &subject.variant.settings.betting;
-        let verdict = Verdict::of(betting, &Self::sample(subject.variant));
-        if let Some(objection) = verdict.and_then(|it| it.objection(betting)) {
+        if let Some(objection) = Verdict::objection(betting, &Self::sample(subject.variant)) {
             return Some(format!("{}{}.", objection[..1].to_uppercase(), &objection[1..]));
         }
         let hourly = stakes.text(Unit::number(2), hourly);

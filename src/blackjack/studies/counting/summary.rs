@@ -157,8 +157,10 @@ impl Tabulate for Counting {
 
     fn warnings(variant: &Evaluation<Self>) -> Vec<String> {
         let Counting { betting, side_bets, .. } = variant.settings;
-        let verdict = betting.is_for_risk().then(|| Verdict::of(betting, &Self::sample(variant)));
-        let objection = verdict.flatten().and_then(|it| it.objection(betting));
+        let objection = betting
+            .is_for_risk()
+            .then(|| Verdict::objection(betting, &Self::sample(variant)))
+            .flatten();
         let objection = Vec::from_iter(objection.map(|it| it.replace('\u{a0}', " ")));
         let bets = side_bets.priced(&variant.analysis.side_bets);
         [objection, losing_plays::warnings(variant), side_bets::warnings(&bets)].concat()

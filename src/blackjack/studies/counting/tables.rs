@@ -153,8 +153,10 @@ pub(super) fn for_terminal(variant: &Evaluation<Counting>) -> Option<String> {
         .left("otherwise", |(rated, _)| label(rated, 3))
         .right("units per 100 rounds", |(_, [gain, flat])| Some(gain.or(*flat)?.in_percent(3)));
 
+    let spots = if has_spots { ". The EV is of all spots, and the bet is on each" } else { "" };
     let parts = [
-        (!rows.is_empty()).then(|| format!("Results and bets at the common counts:\n\n{counts}")),
+        (!rows.is_empty())
+            .then(|| format!("Results and bets at the common counts{spots}:\n\n{counts}")),
         (in_all > 0).then(|| {
             format!("The {} index plays that gain most, of {in_all}:\n\n{indices}", plays.len())
         }),

@@ -1,17 +1,14 @@
 //! A ramp for a risk comes with a verdict on the table.
 
 use super::betting::Betting;
-use super::returns::Sample;
+use super::returns::{Sample, Totals};
 use crate::table::Unit;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Verdict {
     Play,
-    /// Even the safest ramp has this risk of ruin, and needs this bankroll.
-    MinimumTooHigh {
-        risk: f64,
-        bankroll: f64,
-    },
+    /// Some ramp wins, but even the safest is too risky.
+    MinimumTooHigh,
     /// No ramp wins.
     DoNotPlay,
 }
@@ -24,47 +21,55 @@ impl Verdict {
         if !betting.is_for_risk() || sample.all.is_empty() {
             return None;
         }
-        let (totals, bankroll) = (sample.totals(), betting.stakes.bankroll);
-        let shortfall = totals.kelly_bankroll() / betting.highest_kelly_bankroll();
+        let totals = sample.totals();
         Some(match () {
             () if totals.mean() <= 0.0 => Self::DoNotPlay,
-            () if shortfall <= 1.0 + 1e-9 => Self::Play,
-            () => Self::MinimumTooHigh {
-                risk: totals.risk_of_ruin(bankroll),
-                bankroll: shortfall * bankroll,
-            },
+            () if shortfall(&totals, betting) <= 1.0 + 1e-9 => Self::Play,
+            () => Self::MinimumTooHigh,
         })
     }
 
     pub fn label(self) -> &'static str {
         match self {
             Self::Play => "play",
-            Self::MinimumTooHigh { .. } => "minimum too high",
+            Self::MinimumTooHigh => "minimum too high",
             Self::DoNotPlay => "do not play",
         }
     }
 
     /// Says what stands against playing, if anything does.
-    pub fn objection(self, Betting { stakes, risk: wanted, .. }: &Betting) -> Option<String> {
-        let percent = |risk| Unit::percent(if risk < 0.001 { 4 } else { 1 }).exact(risk);
-        match self {
+    pub fn objection(betting: &Betting, sample: &Sample) -> Option<String> {
+        let (stakes, totals) = (&betting.stakes, sample.totals());
+        match Self::of(betting, sample)? {
             Self::Play => None,
+            Self::DoNotPlay if totals.played == 0.0 => {
+                Some("no bet is ever made, since the count never gets high enough".to_owned())
+            }
             Self::DoNotPlay => {
                 Some("the game should not be played: no bets within the limits win".to_owned())
             }
-            Self::MinimumTooHigh { risk, bankroll } => {
+            Self::MinimumTooHigh => {
+                let bankroll = shortfall(&totals, betting) * stakes.bankroll * stakes.scale();
                 // Two digits are all that a simulation gives of it.
-                let step = libm::pow(10.0, libm::log10(bankroll * stakes.scale()).floor() - 1.0)
-                    / stakes.scale();
+                let step = libm::pow(10.0, libm::log10(bankroll).floor() - 1.0);
                 Some(format!(
-                    "even the minimum bet is too much for a bankroll of {}: the safest bets have a risk of \
-                    ruin of {}, and {} would take about {}",
+                    "even the minimum bet is too much for a bankroll of {}: with bets of up to {}, \
+                    a risk of ruin of {} would take about {}",
                     stakes.as_given(stakes.bankroll),
-                    percent(risk),
-                    percent(*wanted),
-                    stakes.as_given((bankroll / step).ceil() * step)
+                    stakes.bet_text(betting.sizes.highest),
+                    risk_text(betting.risk),
+                    stakes.as_given((bankroll / step).ceil() * step / stakes.scale())
                 ))
             }
         }
     }
+}
+
+/// Returns how many times larger the bankroll would have to be, to meet the risk.
+fn shortfall(totals: &Totals, betting: &Betting) -> f64 {
+    totals.kelly_bankroll() / betting.highest_kelly_bankroll()
+}
+
+fn risk_text(risk: f64) -> String {
+    if risk < 0.001 { format!("{risk:.1e}") } else { Unit::percent(1).exact(risk) }
 }

@@ -202,8 +202,8 @@ impl Tabulate for Edge {
             With splits in a finite shoe it has no exact EV.";
         let (is_exact, is_switch) =
             (self.table.problem().is_exact(), self.table.rules.switch.is_some());
-        let progression =
-            "A progression changes how trips end, but never the edge on the money that is bet.";
+        let progression = "A progression changes how trips end, but never the edge on the money that is bet. \
+            All figures but those of trips are for flat bets.";
         let progression = self.trips.filter(|trips| trips.has_progression()).map(|_| progression);
         let spots =
             "With several spots, the EV and the SD are for their sum, in the bets of one spot.";

@@ -66,6 +66,9 @@ impl Trips {
         if stop_loss.is_some_and(|it| it > stakes.bankroll) {
             reader.warn(format!("`{STOP_LOSS}` is more than the bankroll, so ruin comes first"));
         }
+        if stakes.bankroll < 1.0 {
+            reader.warn("the bankroll is less than one bet, which each trip makes all the same");
+        }
         Some(trips)
     }
 

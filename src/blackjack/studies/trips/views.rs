@@ -166,6 +166,9 @@ impl<'a> TripViews<'a> {
         if trips.has_progression() {
             words += &format!(", and bets of up to {}", stakes.bet_text(stakes.spread));
         }
+        if !trips.can_end_early {
+            words += ", playing on after ruin";
+        }
         words
     }
 
