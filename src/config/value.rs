@@ -141,7 +141,7 @@ impl Value {
             // A comma in a word is not that of a number.
             let diagnostic =
                 if written.contains(',') { diagnostic.without_help() } else { diagnostic };
-            diagnostic.suggest(written, names.iter().copied())
+            diagnostic.suggest(written, expected.words.iter().copied())
         })
     }
 
