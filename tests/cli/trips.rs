@@ -105,6 +105,19 @@ fn a_back_counters_trips_win_what_the_summary_says() {
 }
 
 #[test]
+fn a_goal_in_money_holds_at_each_tables_own_minimum() {
+    let scratch = Scratch::blackjack(
+        "simulation.rounds = 0\ntrips = { hours = 1, count = 100, goal = '$100' }\n\
+        [[variant]]\nname = 'sum'\nmoney.minimum = '$20'\n\
+        [[variant]]\nname = 'units'\nmoney.minimum = '$20'\ntrips.goal = 5",
+    );
+    scratch.run(&[]);
+    let summary = scratch.table("summary");
+    assert_eq!(summary[0].text("goal"), "$100");
+    assert_eq!(summary[0].number("trip_goal_reached"), summary[1].number("trip_goal_reached"));
+}
+
+#[test]
 fn impossible_trips_are_refused() {
     assert_refused(
         Scratch::blackjack,

@@ -91,33 +91,39 @@ impl Stakes {
     /// Reads an amount in units or, if it names its currency, in money.
     pub fn read_amount(&self, reader: &mut Reader, key: &'static str) -> Option<f64> {
         const EXPECTED: &str = "a number of betting units above 0, or a sum such as \"$500\"";
-        let mut is_in_units = false;
-        let parse = |value: &Value| match (value.as_number(), value.as_money(), &self.money) {
-            (Some(units), ..)
-                if units > 0.0 && !value.as_text().is_some_and(|it| it.contains('%')) =>
-            {
-                is_in_units = true;
-                Ok(units)
+        let parse = |value: &Value| match (value.as_number(), value.as_money(), value.as_text()) {
+            (Some(amount), _, text) if amount > 0.0 && !text.is_some_and(|it| it.contains('%')) => {
+                Ok(Sum { amount, currency: String::new() })
             }
-            (None, Ok(sum), Some(money)) if !sum.currency.is_empty() => {
-                let cause = format!("is in {}, but [money] is in {}", sum.currency, money.currency);
-                let is_alike = [&sum.currency, ""].contains(&&*money.currency);
-                is_alike.then_some(sum.amount / money.unit).ok_or(Diagnostic::new(cause))
-            }
-            (None, Ok(sum), None) if !sum.currency.is_empty() => {
-                Err(Diagnostic::new(format!("is a sum of money, which needs `{MINIMUM}`")))
-            }
-            _ if value.as_text().is_some() => Err(value.is_not(EXPECTED).without_help()),
+            (None, Ok(sum), _) if !sum.currency.is_empty() => Ok(sum),
+            (.., Some(_)) => Err(value.is_not(EXPECTED).without_help()),
             _ => Err(value.is_not(EXPECTED)),
         };
-        let units = reader.parse(key, &[Form::AnyNumber, Form::Text], EXPECTED, parse);
-        if let Some(units) = units.filter(|_| is_in_units && self.money.is_some()) {
-            let sum = self.as_given(units).replace('\u{a0}', " ");
-            reader.warn(format!(
-                "`{key}` names no currency, so it is in betting units, and comes to {sum}"
-            ));
+        let sum = reader.parse(key, &[Form::AnyNumber, Form::Text], EXPECTED, parse);
+        reader.show(key, sum.as_ref().map(|it| it.amount));
+        let Sum { amount, currency } = sum?;
+        if currency.is_empty() {
+            if self.money.is_some() {
+                let sum = self.as_given(amount).replace('\u{a0}', " ");
+                reader.warn(format!(
+                    "`{key}` names no currency, so it is in betting units, and comes to {sum}"
+                ));
+            }
+            return Some(amount);
         }
-        reader.shown(key, units)
+        let written = with_currency(&amount.to_string(), &currency);
+        reader.show(key, written.replace('\u{a0}', " "));
+        let cause = match &self.money {
+            Some(money) if [&currency, ""].contains(&&*money.currency) => {
+                return Some(amount / money.unit);
+            }
+            Some(money) => {
+                format!("`{key}` is in {currency}, but [money] is in {}", money.currency)
+            }
+            None => format!("`{key}` is a sum of money, which needs `{MINIMUM}`"),
+        };
+        reader.reject(&[key], cause);
+        None
     }
 
     /// Says why there is no such figure, if it is one in money and there is no `[money]`.
