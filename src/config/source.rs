@@ -59,11 +59,11 @@ pub(crate) struct Place {
 }
 
 impl Place {
-    /// Returns the text from the start of this place to the end of the source.
     pub(super) fn text(&self) -> &str {
         &self.source.text()[self.range.clone()]
     }
 
+    /// Returns the text from the start of this place to the end of the source.
     pub(super) fn text_onwards(&self) -> &str {
         &self.source.text[self.range.start..]
     }

@@ -57,7 +57,7 @@ pub(super) fn decimal_comma_warning(KeyValue { key, value, .. }: &KeyValue) -> O
     let is_spaced_so = runs.len() > 1 && runs.iter().all(|run| run.len() <= 2);
     runs.iter().filter(|_| is_spaced_so).find_map(|run| match run {
         [Value { kind: Kind::Integer(whole), place }, Value { kind: Kind::Integer(_), .. }] => {
-            let part = &place.source.text()[run[1].place.range.clone()];
+            let part = run[1].place.text();
             let thousands = if part.len() == 3 && *whole != 0 { format!(" or {whole}_{part}") } else { String::new() };
             Some(format!(
                 "{}: `{key}` is swept over {whole} and {part}. For one number, write {whole}.{part}{thousands}",

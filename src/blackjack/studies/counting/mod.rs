@@ -114,11 +114,9 @@ impl Counting {
                 task.cancel,
             )?);
         }
-        let kelly_bankroll = Totals::of_sums(&self.betting, &tally.of_main_bet()).kelly_bankroll();
-        Ok(TrialBets {
-            bets: BetsByCount::fitted(&self.betting, tally.of_main_bet(), 0.0),
-            kelly_bankroll,
-        })
+        let sums = tally.of_main_bet();
+        let kelly_bankroll = Totals::of_sums(&self.betting, &sums).kelly_bankroll();
+        Ok(TrialBets { bets: BetsByCount::fitted(&self.betting, sums, 0.0), kelly_bankroll })
     }
 
     /// Adds all that the plays depend on besides the table, the system and their source.

@@ -39,17 +39,18 @@ impl Verdict {
 
     /// Says what stands against playing, if anything does.
     pub fn objection(betting: &Betting, sample: &Sample) -> Option<String> {
-        let (stakes, totals) = (&betting.stakes, sample.totals());
+        let stakes = &betting.stakes;
         match Self::of(betting, sample)? {
             Self::Play => None,
-            Self::DoNotPlay if totals.played == 0.0 => {
+            Self::DoNotPlay if sample.totals().played == 0.0 => {
                 Some("no bet is ever made, since the count never gets high enough".to_owned())
             }
             Self::DoNotPlay => {
                 Some("the game should not be played: no bets within the limits win".to_owned())
             }
             Self::MinimumTooHigh => {
-                let bankroll = shortfall(&totals, betting) * stakes.bankroll * stakes.scale();
+                let bankroll =
+                    shortfall(&sample.totals(), betting) * stakes.bankroll * stakes.scale();
                 // Two digits are all that a simulation gives of it.
                 let step = libm::pow(10.0, libm::log10(bankroll).floor() - 1.0);
                 Some(format!(

@@ -12,7 +12,7 @@ mod views;
 use serde::Serialize;
 
 use super::stakes::{PACE, Stakes};
-use crate::config::{Diagnostic, Reader};
+use crate::config::Reader;
 use progression::Progression;
 
 pub(super) use results::TripResults;
@@ -99,7 +99,7 @@ fn read_rounds(reader: &mut Reader, stakes: &Stakes) -> u32 {
     let rounds = (hours * stakes.rounds_per_hour).round();
     if !(1.0..=f64::from(MAX_ROUNDS)).contains(&rounds) {
         let cause = format!("`{HOURS}` at `{PACE}` must come to between 1 and {MAX_ROUNDS} rounds");
-        reader.reject_with(&[HOURS], Diagnostic::new(cause));
+        reader.reject(&[HOURS], cause);
     }
     rounds.clamp(1.0, MAX_ROUNDS.into()) as u32
 }
