@@ -64,14 +64,17 @@ STUDIES = {
         BLACKJACK + "study = 'learn'\nrules.decks = 'infinite'",
         ["The learned chart", "The learning curve"],
     ),
-    "landing": ("game = 'monopoly'\nboard = 'cities'\nsimulation.turns = 0", ["The board"]),
+    "landing": (
+        "game = 'monopoly'\nboard = 'cities'\nsimulation.turns = 0",
+        ["The board", "Step by step", "The transition matrix"],
+    ),
     "value": (
         "game = 'monopoly'\nstudy = 'value'\nsimulation.games = 1",
         ["Payback by group and level"],
     ),
     "games": (
         "game = 'monopoly'\nstudy = 'games'\nsimulation.games = 1",
-        ["Win rates by player", "Game lengths"],
+        ["Win rates by player", "Game lengths", "Net worth by standing"],
     ),
 }
 EXACT = "game = 'blackjack'\nsimulation.rounds = 0\nrules.decks = 'infinite'\n"

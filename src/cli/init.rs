@@ -1,10 +1,12 @@
 //! `simrun init`: the configs that come with simrun, for those who have no checkout.
 
+use std::error::Error;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
+use rust_xlsxwriter::{Format, Workbook};
 use textwrap::WordSeparator::AsciiSpace;
 
 use crate::config::{Diagnostic, loosely};
@@ -28,12 +30,19 @@ const PARTS: [(&str, &str, &str); 4] = [
     ("indices", "a file of blackjack index plays", "counting.indices"),
 ];
 
-/// Finds a shipped file that is not a config, by its name or its path, and says how to use it.
-fn part(wanted: &Path) -> Option<(&'static include_dir::File<'static>, &'static str, String)> {
+/// Finds a shipped file that is not a config, by its name or its path, with what it is and its key.
+fn part(
+    wanted: &Path,
+) -> Option<(&'static include_dir::File<'static>, &'static str, &'static str)> {
     let stem = |path: &Path| loosely(&path.file_stem().unwrap_or_default().to_string_lossy());
     PARTS.into_iter().find_map(|(folder, what, key)| {
-        let file = SHIPPED.get_dir(folder)?.files().find(|it| stem(it.path()) == stem(wanted))?;
-        Some((file, what, format!("{key} = {:?}", file.path())))
+        let files = SHIPPED.get_dir(folder)?.files().filter(|it| stem(it.path()) == stem(wanted));
+        // A board comes in two forms, of which TOML is the usual one.
+        let is_asked_for = |file: &&include_dir::File| {
+            let is_toml = |path: &Path| path.extension().is_none_or(|it| it == "toml");
+            is_toml(file.path()) == is_toml(wanted)
+        };
+        Some((files.max_by_key(is_asked_for)?, what, key))
     })
 }
 
@@ -54,7 +63,8 @@ pub(super) fn listing() -> String {
     };
     let parts = SHIPPED.dirs().flat_map(Dir::files).map(|file| file.path().to_string_lossy());
     format!(
-        "{}\n`simrun init NAME` writes one to this folder. It can also write a file for a config to name:\n\n{}",
+        "{}\n`simrun init NAME` writes one to this folder. It can also write a file for a config to name,\n\
+        and any of the CSV files as .xlsx:\n\n{}",
         configs().map(entry).collect::<String>(),
         textwrap::fill(
             &parts.collect::<Vec<_>>().join("  "),
@@ -76,19 +86,15 @@ fn named_files(value: &toml::Value) -> Vec<&'static include_dir::File<'static>> 
 /// Writes nothing if any file is in the way. Returns what to tell the user.
 pub(super) fn write(wanted: &str, folder: &Path) -> Result<String, Failure> {
     let stem = wanted.trim_start_matches("configs/").trim_end_matches(".toml");
-    if let Some((file, what, setting)) = part(Path::new(wanted)) {
-        if !wanted.contains(std::path::is_separator) {
-            let path = file.path().display();
-            let help = format!("`simrun init {path}` writes it, for a config with `{setting}`");
-            return Err(Diagnostic::new(format!("`{wanted}` is {what}, not a config"))
-                .help(help)
-                .into());
-        }
-        let done = write_new(&[(folder.join(file.path()), file.contents())])?;
-        return Ok(format!("{done}It is {what}. Use it in a config with: {setting}"));
+    if let Some(part) = part(Path::new(wanted)) {
+        return write_part(wanted, part, folder);
     }
     let Some((name, text)) = configs().find(|(name, _)| loosely(name) == loosely(stem)) else {
         let unknown = Diagnostic::new(format!("no config called `{wanted}` comes with simrun"));
+        if loosely(stem).starts_with("board") {
+            let help = "for a board to start from, try `simrun init boards/classic.csv`, or .xlsx or .toml";
+            return Err(unknown.help(help).into());
+        }
         let names = configs().map(|(name, _)| name);
         return Err(unknown.help("`simrun init` lists them").suggest(stem, names).into());
     };
@@ -106,6 +112,50 @@ pub(super) fn write(wanted: &str, folder: &Path) -> Result<String, Failure> {
 
     let (done, config) = (write_new(&files)?, config.to_string_lossy());
     Ok(format!("{done}Run it with: simrun {}", shlex::try_quote(&config).unwrap_or(config.clone())))
+}
+
+fn write_part(
+    wanted: &str,
+    (file, what, key): (&include_dir::File, &str, &str),
+    folder: &Path,
+) -> Result<String, Failure> {
+    let is_csv = file.path().extension().is_some_and(|it| it == "csv");
+    let is_workbook = is_csv && wanted.ends_with(".xlsx");
+    let path =
+        if is_workbook { file.path().with_extension("xlsx") } else { file.path().to_owned() };
+    let (setting, shown) = (format!("{key} = {path:?}"), path.display());
+    if !wanted.contains(std::path::is_separator) {
+        let help = format!("`simrun init {shown}` writes it, for a config with `{setting}`");
+        return Err(Diagnostic::new(format!("`{wanted}` is {what}, not a config"))
+            .help(help)
+            .into());
+    }
+    if !is_csv && [".csv", ".xlsx"].iter().any(|table| wanted.ends_with(table)) {
+        let help = "a board to edit in a spreadsheet is `boards/classic.csv`, or .xlsx";
+        return Err(Diagnostic::new(format!("this file comes only as {shown}")).help(help).into());
+    }
+    let workbook = is_workbook
+        .then(|| workbook_of(file.contents()).expect("a shipped table is small and valid"));
+    let done = write_new(&[(folder.join(&path), workbook.as_deref().unwrap_or(file.contents()))])?;
+    Ok(format!("{done}It is {what}. Use it in a config with: {setting}"))
+}
+
+/// Puts a CSV table in a workbook, with its headings fixed at the top.
+fn workbook_of(csv: &[u8]) -> Result<Vec<u8>, Box<dyn Error>> {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
+    for (record, row) in
+        csv::ReaderBuilder::new().has_headers(false).from_reader(csv).records().zip(0..)
+    {
+        for (cell, column) in record?.iter().zip(0..) {
+            match cell.parse::<f64>() {
+                Ok(number) => sheet.write(row, column, number)?,
+                Err(_) => sheet.write(row, column, cell)?,
+            };
+        }
+    }
+    sheet.set_row_format(0, &Format::new().set_bold())?.set_freeze_panes(1, 0)?.autofit();
+    Ok(workbook.save_to_buffer()?)
 }
 
 /// Returns a line for each file.

@@ -3,14 +3,19 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::source::{ARGUMENT, Source};
 use super::spelling::nearest;
+use super::sweep::RANGE_PARTS;
 use super::syntax::{parse_argument, parse_document};
 use super::value::TableEntry;
 use super::{Diagnostic, InputError, Kind, Place, Value};
 
 /// These keys describe the whole run, and so cannot vary.
 pub(super) const RUN_KEYS: [&str; 4] = ["game", "study", "name", "baseline"];
+/// The value of this key is itself a key.
+const SEARCHED_KEY: &str = "search.vary";
 const TABLE_EXTENSIONS: [&str; 5] = ["csv", "tsv", "xlsx", "xls", "ods"];
 
 pub(crate) struct Document {
@@ -22,12 +27,10 @@ pub(crate) struct Document {
 impl Document {
     pub fn load(path: &Path, assignments: &[String]) -> Result<Self, InputError> {
         let source = Source::read(path).map_err(Diagnostic::nowhere);
-        let is_toml = || source.as_ref().is_ok_and(|source| parse_document(source).is_ok());
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if TABLE_EXTENSIONS.iter().any(|&it| extension == it) && path.is_file() && !is_toml() {
+        if path.is_file() && is_table(path, &source) {
             let cause = format!("{} is a table, not a config", path.display());
-            let help = "a config is a TOML file, which names a chart in `player.strategy` and \
-                index plays in `counting.indices`. `simrun init` lists some to start from";
+            let help = "a config is a TOML file, which names a chart in `player.strategy`, \
+                index plays in `counting.indices` and a Monopoly board in `board`. `simrun init` lists some to start from";
             return Err(Diagnostic::new(cause).help(help).nowhere());
         }
         Self::parse(source?, assignments)
@@ -43,6 +46,15 @@ impl Document {
     pub(super) fn run_key(&self, key: &str) -> Option<&Value> {
         let mut entries = self.entries.iter().chain(&self.set_arguments);
         entries.rfind(|entry| entry.key == key).map(|entry| &entry.value)
+    }
+
+    /// Lists the dotted key of every setting, wherever it is given, swept or searched. An empty
+    /// section has a dot at its end.
+    pub(super) fn paths(&self) -> Vec<String> {
+        let mut paths = IndexSet::new();
+        add_paths("", &self.entries, &mut paths);
+        add_paths("", &self.set_arguments, &mut paths);
+        paths.into_iter().collect()
     }
 
     pub fn path(&self) -> &str {
@@ -86,6 +98,42 @@ impl Document {
     }
 }
 
+/// Says whether a file is named as a table is, and does not hold TOML for all that.
+pub(super) fn is_table<E>(path: &Path, source: &Result<Arc<Source>, E>) -> bool {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    // The name of a sheet may follow a workbook's.
+    let is_named_so = extension.ends_with(']') || TABLE_EXTENSIONS.contains(&&*extension);
+    is_named_so && !source.as_ref().is_ok_and(|source| parse_document(source).is_ok())
+}
+
+fn add_paths(prefix: &str, entries: &[TableEntry], paths: &mut IndexSet<String>) {
+    for TableEntry { key, value, .. } in entries {
+        let path = format!("{prefix}{key}");
+        let setting = || path.strip_prefix("sweep.").unwrap_or(&path).to_owned();
+        match &value.kind {
+            Kind::List(variants) if path == "variant" => {
+                variants
+                    .iter()
+                    .flat_map(|it| it.entries(""))
+                    .for_each(|it| add_paths("", it, paths));
+            }
+            Kind::Text(searched) if path == SEARCHED_KEY => drop(paths.insert(unquoted(searched))),
+            Kind::Table(inner) if inner.is_empty() => drop(paths.insert(setting() + ".")),
+            Kind::Table(inner)
+                if !inner.iter().any(|it| RANGE_PARTS.contains(&&*it.key)) || path == "search" =>
+            {
+                add_paths(&format!("{path}."), inner, paths)
+            }
+            _ => drop(paths.insert(setting())),
+        }
+    }
+}
+
+/// A dotted key that stands in text may keep the quotes that TOML would want round a name.
+pub(super) fn unquoted(key: &str) -> String {
+    key.trim().replace('"', "")
+}
+
 fn parse_assignment(text: &str) -> Result<TableEntry, InputError> {
     let source = Source::new(ARGUMENT, text, Default::default());
     let Some((key, written)) = text.split_once('=') else {
@@ -95,5 +143,5 @@ fn parse_assignment(text: &str) -> Result<TableEntry, InputError> {
             .at(&source.place(0..text.len())));
     };
     let value = parse_argument(&source, text.len() - written.trim_start().len());
-    Ok(TableEntry { key: key.trim().to_owned(), key_place: source.place(0..key.len()), value })
+    Ok(TableEntry { key: unquoted(key), key_place: source.place(0..key.len()), value })
 }

@@ -1,6 +1,7 @@
 //! This module reads the tables of the TOML files that a config names, such as boards.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::keys::Keys;
@@ -22,6 +23,11 @@ impl Value {
     /// Parses a whole file as one table.
     pub fn of_file(source: &Arc<Source>) -> Result<Self, InputError> {
         Ok(Self { kind: Kind::Table(parse_document(source)?), place: source.place(0..0) })
+    }
+
+    /// Returns the path that this text gives, from the folder of the file in which it stands.
+    pub fn as_path(&self) -> Option<PathBuf> {
+        Some(self.place.source.folder.join(self.as_text()?))
     }
 
     pub fn error(&self, cause: impl Into<String>) -> InputError {
@@ -99,12 +105,13 @@ impl<'a> Fields<'a> {
         read: impl Fn(&mut Reader) -> T,
     ) -> Result<T, InputError> {
         self.asked.push(key);
-        let keys = Keys::read_by(&|reader| drop(read(reader)), &|_| None);
+        let mut memos = Memos::default();
+        let keys = Keys::read_by(&|reader| drop(read(reader)), &mut memos, &|_| None)?;
         let mut found = Vec::new();
         let mut section = self.entries.iter().filter(|entry| entry.key == key);
         section.try_for_each(|entry| keys.collect("", entry, &mut found))?;
         let given = found.iter().map(|setting| setting.given_in(Layer::Base)).collect();
-        let (settings, reading) = Reader::run(Some(&given), &mut Memos::default(), &read);
+        let (settings, reading) = Reader::run(Some(&given), &mut memos, &read);
         reading.bad_value.or(reading.conflict).map_or(Ok(settings), Err)
     }
 

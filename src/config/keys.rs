@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::document::RUN_KEYS;
 use super::form::Numbers;
-use super::reader::Layer;
+use super::reader::{Layer, Memos};
 use super::spelling::nearest_key;
 use super::value::TableEntry;
 use super::{Diagnostic, InputError, Kind, Place, Reader, Value};
@@ -22,7 +22,7 @@ pub(super) struct Keys<'a> {
 
 /// Lists the dotted keys that `read` asks for.
 pub(crate) fn keys_of(read: &dyn Fn(&mut Reader)) -> Vec<&'static str> {
-    Keys::read_by(read, &|_| None).all().collect()
+    Reader::read_defaults(&mut Memos::default(), read).resolved.iter().map(|it| it.0).collect()
 }
 
 /// A config gives this value to one of the study's keys.
@@ -39,10 +39,14 @@ impl KeyValue {
 }
 
 impl<'a> Keys<'a> {
-    pub fn read_by(read: &dyn Fn(&mut Reader), foreign: ForeignKey<'a>) -> Self {
-        let reading = Reader::read_defaults(read);
+    pub fn read_by(
+        read: &dyn Fn(&mut Reader),
+        memos: &mut Memos,
+        foreign: ForeignKey<'a>,
+    ) -> Result<Self, InputError> {
+        let reading = Reader::read_defaults(memos, read);
         let numbers = reading.declared.iter().map(|declared| declared.numbers).collect();
-        Self { known: reading.resolved, numbers, foreign }
+        reading.bad_value.map_or(Ok(Self { known: reading.resolved, numbers, foreign }), Err)
     }
 
     /// Lists each key with the numbers that it takes.

@@ -39,6 +39,11 @@ impl Value {
     }
 }
 
+/// Reads a whole amount, whatever its currency.
+pub(crate) fn whole_sum(text: &str) -> Option<i64> {
+    parse(text).map(|sum| sum.amount).filter(|it| it.fract() == 0.0).map(|amount| amount as i64)
+}
+
 fn parse(text: &str) -> Option<Sum> {
     let start = text.find(|each: char| each.is_ascii_digit() || each == '.')?;
     let end = text.rfind(|each: char| each.is_ascii_digit())? + 1;

@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use super::document::unquoted;
 use super::form::Numbers;
 use super::layers::Layers;
 use super::reader::{Layer, Memos};
@@ -60,7 +61,7 @@ impl Rereader {
 
     /// Finds the key that `name` gives, which must take numbers and be the same in every variant.
     pub fn numeric_key(&self, name: &Value) -> Result<NumericKey, Diagnostic> {
-        let written = name.as_text().unwrap_or("");
+        let written = &unquoted(name.as_text().unwrap_or(""));
         let Some(&(key, numbers)) = self.keys.iter().find(|(key, _)| *key == written) else {
             let numeric = self.keys.iter().filter_map(|&(key, numbers)| numbers.map(|_| key));
             let near = nearest_key(written, numeric).map(|key| format!("did you mean `{key}`?"));

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::reader::Declaration;
+use super::reader::{ANY_NAME, Declaration, Memos};
 use super::{Form, Reader};
 use crate::table::Cell;
 
@@ -47,8 +47,17 @@ impl KeySchema {
     }
 }
 
-fn closed_table(properties: Map<String, Json>) -> Json {
-    json!({ "type": "object", "properties": properties, "additionalProperties": false })
+/// Makes a table that has only these keys. Those with a name of the user's become patterns.
+fn closed_table(keys: Map<String, Json>) -> Json {
+    let (named, fixed): (Map<_, _>, Map<_, _>) =
+        keys.into_iter().partition(|(key, _)| key.contains(ANY_NAME));
+    let mut table = json!({ "type": "object", "properties": fixed, "additionalProperties": false });
+    for (key, schema) in named {
+        // A dot before a space, as in "St. James Place", is taken to be part of the name.
+        let pattern = key.replace('.', "\\.").replace(ANY_NAME, "([^.]|\\. )+");
+        table["patternProperties"][format!("^{pattern}$")] = schema;
+    }
+    table
 }
 
 /// Lists every key, both in its section and as one quoted key with a dot.
@@ -73,7 +82,7 @@ impl Schema {
     pub fn add(&mut self, (game, study): (&'static str, &'static str), read: &dyn Fn(&mut Reader)) {
         add_new(&mut self.games, game);
         add_new(&mut self.studies, study);
-        let reading = Reader::read_defaults(read);
+        let reading = Reader::read_defaults(&mut Memos::default(), read);
         for ((key, default), takes) in reading.resolved.into_iter().zip(reading.declared) {
             let known = self.settings.iter().position(|known| known.key == key);
             let index = known.unwrap_or_else(|| {
@@ -124,14 +133,15 @@ impl Schema {
         let mut range = closed_table(ends.into_iter().collect());
         range["required"] = json!(["from", "to"]);
         let settings = self.settings.iter().map(|setting| (setting.key, setting.to_json()));
-        json!({
+        let mut schema = json!({
             "$schema": "http://json-schema.org/draft-07/schema#",
             "title": "simrun config",
-            "type": "object",
             "required": ["game"],
-            "properties": properties,
-            "additionalProperties": false,
             "definitions": settings.chain([("range", range)]).collect::<Json>(),
-        })
+        });
+        for (part, contents) in closed_table(properties).as_object().into_iter().flatten() {
+            schema[part] = contents.clone();
+        }
+        schema
     }
 }

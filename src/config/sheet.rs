@@ -33,7 +33,7 @@ impl SheetRow {
 impl Sheet {
     /// Returns at least one sheet. A path such as `book.xlsx[S17]` names one. Otherwise, if a
     /// workbook has one called `usual`, only that is returned.
-    pub(super) fn read(path: &Path, usual: &str) -> Result<Vec<Self>, Diagnostic> {
+    pub fn read(path: &Path, usual: &str) -> Result<Vec<Self>, Diagnostic> {
         let name = path.display().to_string();
         let named = name.strip_suffix(']').and_then(|name| name.rsplit_once('['));
         let Some((book, title)) = named.filter(|_| !path.exists()) else {
@@ -69,7 +69,7 @@ impl Sheet {
                 Err(error) => Err(refuse(&format!("it is not a usable xlsx workbook ({error})"))),
             };
         }
-        // Hands and codes are ASCII, so a wrong guess at the code page can garble only notes.
+        // Codes and amounts are ASCII, so a wrong guess at the code page can garble only names.
         Ok(vec![Self::of_text(name, &decode(bytes).0)])
     }
 

@@ -5,6 +5,7 @@ use super::reader::Layer;
 use super::value::TableEntry;
 use super::{Diagnostic, InputError, Kind, Value};
 
+pub(super) const RANGE_PARTS: [&str; 3] = ["from", "to", "step"];
 const MAX_VARIANTS: u128 = 1_000_000;
 
 pub(super) struct SweepAxis {
@@ -78,15 +79,14 @@ struct DecimalRange {
 
 impl DecimalRange {
     fn new(range: &Value, entries: &[TableEntry]) -> Result<Self, InputError> {
-        const PARTS: [&str; 3] = ["from", "to", "step"];
         const EXAMPLE: &str = "a range looks like `{ from = 0.5, to = 0.8, step = 0.1 }`";
         let refuse = |cause: &str| Err(Diagnostic::new(cause).help(EXAMPLE).at(&range.place));
         let mut written = [None, None, None];
         for TableEntry { key, key_place, value } in entries {
-            let Some(part) = PARTS.iter().position(|part| part == key) else {
+            let Some(part) = RANGE_PARTS.iter().position(|part| part == key) else {
                 let diagnostic = Diagnostic::new(format!("unknown key `{key}` in a range"));
                 let help = "a range has from, to and step";
-                return Err(diagnostic.help(help).suggest(key, PARTS).at(key_place));
+                return Err(diagnostic.help(help).suggest(key, RANGE_PARTS).at(key_place));
             };
             written[part] = Some(match (&value.kind, value.as_number()) {
                 (Kind::Integer(integer), _) => integer.to_string(),

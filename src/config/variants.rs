@@ -47,8 +47,9 @@ impl<T> Variants<T> {
         read: &dyn Fn(&mut Reader) -> T,
         foreign: ForeignKey,
     ) -> Result<Self, InputError> {
-        let keys = Keys::read_by(&|reader| drop(read(reader)), foreign);
-        let (mut layers, mut memos) = (Layers::new(document, &keys)?, Memos::default());
+        let mut memos = Memos::of(document);
+        let keys = Keys::read_by(&|reader| drop(read(reader)), &mut memos, foreign)?;
+        let mut layers = Layers::new(document, &keys)?;
         let mut read = |given: GivenValues| Reader::run(Some(&given), &mut memos, read);
 
         let displaced = read(layers.given(None, Some(0))).1.displaced;

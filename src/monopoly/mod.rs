@@ -13,6 +13,6 @@ mod testing;
 
 pub use board::{Money, Square};
 pub use bots::{Bots, NamedBot};
-pub use play::{Bot, Dealing, Development, JailChoice, Liquidation, Trade, View};
+pub use play::{Bot, Dealing, Development, Extra, JailChoice, Liquidation, Trade, View};
 pub use studies::MarkovChain;
 pub(crate) use studies::{Advice, DeedValue, Games, Landing};

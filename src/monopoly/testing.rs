@@ -73,7 +73,8 @@ prop_compose! {
         dice in select(&["1d6", "2d2", "2d6", "3d3", "4d9"]),
         doubles_roll_again in any::<bool>(),
         doubles_to_jail in 0..4_u8,
+        jail_throws in select(&[1, 2, 3, 3_u8]),
     ) -> MovementRules {
-        MovementRules { dice: Dice::parse(dice).unwrap(), doubles_roll_again, doubles_to_jail, square_effects: true }
+        MovementRules { dice: Dice::parse(dice).unwrap(), doubles_roll_again, doubles_to_jail, square_effects: true, jail_throws }
     }
 }

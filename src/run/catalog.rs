@@ -117,6 +117,7 @@ where
             S::figures().to_vec()
         };
         let usual = variants.iter().find_map(|variant| variant.settings.usual_figure());
+        let usual = usual.or(S::figure_of_sweep(&labels.keys));
         let figures = Figures::new(&study, (all, usual), &keys)?;
         let headline = figures.headline.name;
         let lack_of = |figure: &str| {

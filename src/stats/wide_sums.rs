@@ -40,6 +40,30 @@ impl WideSums {
         self.add(1, Moments::of(work, work), moments);
     }
 
+    /// Adds one case of a quantity that only some units have. It takes two measures from `place` on,
+    /// for the count and the sum.
+    #[inline]
+    pub fn add_case(&mut self, place: usize, value: i64) {
+        if self.measures.len() < place + 2 {
+            self.measures.resize(place + 2, Moments::default());
+        }
+        self.measures[place].sum += 1;
+        self.measures[place + 1].add(Moments::of(value, 0));
+    }
+
+    /// Returns the number of such cases, and their sum.
+    pub fn cases(&self, place: usize) -> (u64, i128) {
+        let sum = |place: usize| self.measures.get(place).map_or(0, |moments| moments.sum);
+        (sum(place) as u64, sum(place + 1))
+    }
+
+    pub fn mean_of_cases(&self, place: usize) -> Option<Estimate> {
+        let (Moments { sum, squares, .. }, (count, _)) =
+            (*self.measures.get(place + 1)?, self.cases(place));
+        let mean = sum as f64 / count as f64;
+        Estimate::of_ratio(mean, squares as f64 - mean * sum as f64, count as f64, count)
+    }
+
     /// Lists what must be summed, for units that are added up on a GPU. Measure 0 is the work.
     pub fn terms(measures: usize) -> Vec<Term> {
         let moments = |measure| [None, Some(measure), Some(0)].map(|other| [Some(measure), other]);

@@ -29,6 +29,8 @@ pub(crate) struct FigureInfo {
     pub currency: Option<&'static str>,
     /// This one says why a variant lacks the figure.
     pub cause_of_lack: Option<&'static str>,
+    /// The figure misleads without this one, which is shown wherever variants are compared by it.
+    pub companion: Option<&'static str>,
 }
 
 impl FigureInfo {
@@ -43,6 +45,7 @@ impl FigureInfo {
             beside_setting: None,
             currency: None,
             cause_of_lack: None,
+            companion: None,
         }
     }
 
@@ -62,6 +65,10 @@ impl FigureInfo {
 
     pub const fn against(self, exact: &'static str) -> Self {
         Self { exact: Some(exact), ..self }
+    }
+
+    pub const fn beside(self, companion: &'static str) -> Self {
+        Self { companion: Some(companion), ..self }
     }
 
     pub const fn or_else(self, otherwise: &'static str) -> Self {

@@ -33,6 +33,11 @@ pub(crate) trait Tabulate: Simulation {
         None
     }
 
+    /// Names the figure that shows what these `keys` change, where the headline would not.
+    fn figure_of_sweep(_keys: &[&str]) -> Option<&'static str> {
+        None
+    }
+
     /// Says why the variant cannot have a figure, if its settings alone show that.
     fn lack_of(&self, _figure: &str) -> Option<String> {
         None

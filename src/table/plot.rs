@@ -25,9 +25,11 @@ impl Plot {
         match &self.drawing {
             Drawing::Ranking(_, entries) => entries.iter().all(|entry| entry.value.is_err()),
             Drawing::XyPlot(plot) => plot.series.iter().all(|series| series.points.is_empty()),
-            Drawing::Grids(..) | Drawing::Board(..) | Drawing::Sheet(..) | Drawing::Card(..) => {
-                false
-            }
+            Drawing::Grids(..)
+            | Drawing::Board(..)
+            | Drawing::HeatMap(..)
+            | Drawing::Sheet(..)
+            | Drawing::Card(..) => false,
         }
     }
 }
@@ -40,6 +42,8 @@ pub(crate) enum Drawing {
     Grids(Vec<Grid>, Vec<(Tone, String)>),
     /// Squares are drawn as a heat map, round the edge of a board.
     Board(Unit, Vec<Tile>),
+    /// A large grid is drawn in colours alone.
+    HeatMap(Unit, HeatMap),
     /// Small tables are laid out on one page. A workbook gives it this name.
     Sheet(&'static str, Vec<SheetPart>),
     /// Small tables stand above grids and their legend, on a page of their own.
@@ -165,4 +169,10 @@ impl Tone {
 pub(crate) struct Tile {
     pub name: String,
     pub value: f64,
+}
+
+/// Labels may be empty, and are thinned out where they would touch. A cell of zero is left blank.
+pub(crate) struct HeatMap {
+    pub columns: Vec<String>,
+    pub rows: Vec<(String, Vec<f64>)>,
 }

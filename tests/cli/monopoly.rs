@@ -109,7 +109,7 @@ fn a_target_holds_for_every_square_whatever_the_threads_and_shards() {
         scratch.run(&["--shard", shard, "--threads", "3"]);
     }
     let shown = scratch.simrun(&["merge", "run.toml", "--out", "out"]).expect(0, &[]).stdout;
-    assert!(shown.contains("Illinois Avenue") && shown.contains("Jail (in jail)"), "{shown}");
+    assert!(shown.contains("Illinois Avenue") && shown.matches("Jail").count() == 1, "{shown}");
     assert!(scratch.table("squares").iter().all(|row| row.number("simulated_se") <= 1e-4));
     scratch.assert_equals_fresh_run();
 }

@@ -76,22 +76,30 @@ fn assert_resumes(study: &str, command: &[&str], unit: &str, more: u64) {
     scratch.attempt(&[]).expect(0, &[]);
     let played = scratch.record()["played"][unit].as_u64().unwrap();
     assert!(played > 0 && played == total() - before);
-    if study != "edge" {
+    if !["edge", "games"].contains(&study) {
         return scratch.assert_equals_fresh_run();
     }
-    // A fresh run would take today's estimator. It also has the figures for which the release stored
-    // no sums, and must agree in all else.
-    scratch
-        .simrun(&["run.toml", "--out", "fresh", "--set", "simulation.estimator=luck"])
-        .expect(0, &[]);
+    // A fresh run of `edge` would take today's estimator.
+    let estimator = if study == "edge" { &["--set", "simulation.estimator=luck"][..] } else { &[] };
+    scratch.simrun(&[&["run.toml", "--out", "fresh"], estimator].concat()).expect(0, &[]);
+    assert_agree_where_stored(&scratch, study);
+}
+
+/// The results in `out` must be those in `fresh`, but for the figures that the release had no sums for.
+#[track_caller]
+fn assert_agree_where_stored(scratch: &Scratch, study: &str) {
     let [mut resumed, mut fresh] = ["out", "fresh"].map(|folder| scratch.csvs(folder));
+    let with_unstored = ["summary.csv", "outcomes.csv", "exits.csv", "balance.csv", "worth.csv"];
     for csvs in [&mut resumed, &mut fresh] {
-        csvs.retain(|name, _| name != "summary.csv" && name != "outcomes.csv");
+        csvs.retain(|name, _| !with_unstored.contains(&name.as_str()));
     }
     assert!(resumed == fresh);
     let unstored = ["final_wager", "element_of_risk", "mean_rounds_per_shoe"];
-    let is_unstored = |name: &str| {
-        !name.starts_with("exact_") && (name.ends_with("_rate") || unstored.contains(&name))
+    let is_unstored = |name: &str| match study {
+        "edge" => {
+            !name.starts_with("exact_") && (name.ends_with("_rate") || unstored.contains(&name))
+        }
+        _ => name.contains("lead") || name == "first_out_round",
     };
     let fresh = read_csv(&scratch.path("fresh/summary.csv"));
     for (resumed, fresh) in scratch.table("summary").iter().zip(&fresh) {
@@ -127,16 +135,17 @@ fn released_programs_open_their_stores_and_play_as_they_did() {
     ] {
         let scratch = copy_of(&format!("tests/released/results/{fixture}"));
         assert_opens(&scratch, example(name).env("PROGRAM", fixture), unit);
-        let resumed = scratch.csvs("out");
 
         let mut program = example(name);
         program.env("PROGRAM", fixture).current_dir(scratch.path("."));
-        program.args(["run.toml", "--out", "out", "--fresh"]);
-        Ended::from(program.output().unwrap()).expect(0, &[]);
-        assert_eq!(scratch.csvs("out"), resumed);
+        Ended::from(program.args(["run.toml", "--out", "fresh"]).output().unwrap()).expect(0, &[]);
+        match unit {
+            "games" => assert_agree_where_stored(&scratch, unit),
+            _ => assert_eq!(scratch.csvs("out"), scratch.csvs("fresh")),
+        }
         for document in scratch.files(".", "txt") {
             let name = document.file_name().unwrap().display();
-            assert_eq!(scratch.read(&format!("out/{name}")), scratch.read(&name.to_string()));
+            assert_eq!(scratch.read(&format!("fresh/{name}")), scratch.read(&name.to_string()));
         }
     }
 }

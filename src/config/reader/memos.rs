@@ -9,9 +9,21 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Reader;
-use crate::config::{Diagnostic, InputError, Sheet, Source};
+use crate::config::document::is_table;
+use crate::config::{Diagnostic, Document, InputError, Sheet, Source};
 
-pub(crate) type Memos = FxHashMap<u128, Arc<dyn Any + Send + Sync>>;
+#[derive(Default)]
+pub(crate) struct Memos {
+    known: FxHashMap<u128, Arc<dyn Any + Send + Sync>>,
+    /// These are all the dotted keys that the config mentions, in any of its layers.
+    pub(super) paths: Arc<[String]>,
+}
+
+impl Memos {
+    pub fn of(document: &Document) -> Self {
+        Self { paths: document.paths().into(), ..Self::default() }
+    }
+}
 
 fn memo_key<T: Any>(key: impl Hash) -> u128 {
     let mut digest = Xxh3::new();
@@ -26,7 +38,7 @@ impl Reader<'_> {
         key: impl Hash,
         work: impl FnOnce() -> T,
     ) -> Arc<T> {
-        let known = self.memos.entry(memo_key::<T>(key)).or_insert_with(|| Arc::new(work()));
+        let known = self.memos.known.entry(memo_key::<T>(key)).or_insert_with(|| Arc::new(work()));
         known.clone().downcast().expect("the key covers the type")
     }
 
@@ -54,6 +66,20 @@ impl Reader<'_> {
         self.load(key, keywords, context, |path| Sheet::read(path, title).map(|all| parse(&all)))
     }
 
+    /// Does the same for a file that may be TOML or, if its extension says so, a table.
+    pub(crate) fn toml_or_table_file<T: Any + Send + Sync>(
+        &mut self,
+        key: &'static str,
+        keywords: &[&str],
+        parse_toml: impl FnOnce(&Arc<Source>) -> Result<T, InputError>,
+        parse_table: impl FnOnce(&[Sheet]) -> Result<T, InputError>,
+    ) -> Option<Arc<T>> {
+        self.load(key, keywords, (), |path| match Source::read(path) {
+            source if !is_table(path, &source) => source.map(|source| parse_toml(&source)),
+            _ => Sheet::read(path, key).map(|sheets| parse_table(&sheets)),
+        })
+    }
+
     /// `read` gives the outer error if it cannot get at the contents, and the inner if they are
     /// bad.
     fn load<T: Any + Send + Sync>(
@@ -64,10 +90,9 @@ impl Reader<'_> {
         read: impl FnOnce(&Path) -> Result<Result<T, InputError>, Diagnostic>,
     ) -> Option<Arc<T>> {
         let (value, _) = self.given(key)?;
-        let written = value.as_text()?;
-        let path = value.place.source.folder.join(written);
+        let (written, path) = (value.as_text()?, value.as_path()?);
         let memo = memo_key::<T>((&path, context));
-        if let Some(known) = self.memos.get(&memo) {
+        if let Some(known) = self.memos.known.get(&memo) {
             return known.clone().downcast().ok();
         }
         let contents = read(&path).map_err(|diagnostic| {
@@ -81,7 +106,7 @@ impl Reader<'_> {
         let contents = self.keep_error(contents)?;
         let note = || format!("the file is named at {}", value.place.describe());
         let parsed = Arc::new(self.keep_error(contents.map_err(|error| error.note(note())))?);
-        self.memos.insert(memo, parsed.clone());
+        self.memos.known.insert(memo, parsed.clone());
         Some(parsed)
     }
 }

@@ -2,6 +2,7 @@
 
 mod kinds;
 mod memos;
+mod sections;
 
 use std::fmt::Display;
 
@@ -13,6 +14,8 @@ use super::{Diagnostic, Form, InputError, Value};
 use crate::table::Cell;
 
 pub(super) use memos::Memos;
+pub(super) use sections::ANY_NAME;
+pub(crate) use sections::Section;
 
 /// A study implements this for the typed settings of one variant.
 pub trait Settings: Sized {
@@ -83,8 +86,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a config that says nothing, which shows the keys that `read` asks for.
-    pub(super) fn read_defaults(read: &dyn Fn(&mut Reader)) -> Reading {
-        Reader::run(None, &mut Memos::default(), read).1
+    pub(super) fn read_defaults(memos: &mut Memos, read: &dyn Fn(&mut Reader)) -> Reading {
+        Reader::run(None, memos, read).1
     }
 
     /// Refuses settings that are each valid but impossible together. The error points at the

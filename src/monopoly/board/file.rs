@@ -1,32 +1,30 @@
-//! This module reads a board from its TOML file, and refuses one that cannot be played.
+//! This module reads a board from its file, and refuses one that cannot be played.
 
 use std::sync::Arc;
 
-use xxhash_rust::xxh3::xxh3_128;
-
+use super::decks::CLASSIC_DECKS;
 use super::rules::GameRules;
 use super::{
-    Board, Card, Deck, Deed, DeedKind, Group, MAX_MONEY, MAX_SQUARES, MAX_TIMES, Money, RentRule,
-    Space, Square,
+    Board, Deed, DeedKind, Group, MAX_MONEY, MAX_SQUARES, MAX_TIMES, Money, Space, Square, sheet,
 };
-use crate::config::{Diagnostic, Fields, InputError, Reader, Source, Value, loosely};
+use crate::config::{
+    Diagnostic, Fields, InputError, Kind, Reader, Sheet, Source, TableEntry, Value, loosely,
+};
 
 /// These boards, each a name and a text, need no file. The first is the default.
-pub(crate) const BUILT_IN: [(&str, &str); 2] = [
+pub(crate) const BUILT_IN: [(&str, &str); 3] = [
     ("classic", include_str!("../../../configs/boards/classic.toml")),
     ("cities", include_str!("../../../configs/boards/cities.toml")),
+    ("london", include_str!("../../../configs/boards/london.toml")),
 ];
 
 const MAX_DECKS: usize = 16;
-const MAX_CARDS: usize = 200;
-const MAX_LEVELS: usize = 10;
-const MAX_PER_PIP: Money = 1000;
-/// A board is refused if one throw can lead to more cards than this on average.
-const MAX_CARDS_IN_A_ROW: f64 = 1000.0;
+pub(super) const MAX_LEVELS: usize = 10;
 
-const NO_JAIL: &str = "sends the token to jail, but the board has no square of kind \"jail\"";
+pub(super) const NO_JAIL: &str =
+    "sends the token to jail, but the board has no square of kind \"jail\"";
 
-fn money(value: &Value) -> Result<Money, Diagnostic> {
+pub(super) fn money(value: &Value) -> Result<Money, Diagnostic> {
     value.integer(0..=MAX_MONEY)
 }
 
@@ -34,14 +32,32 @@ fn price(value: &Value) -> Result<Money, Diagnostic> {
     value.integer(1..=MAX_MONEY)
 }
 
-fn multiplier(value: &Value) -> Result<Money, Diagnostic> {
+pub(super) fn multiplier(value: &Value) -> Result<Money, Diagnostic> {
     value.integer(1..=MAX_TIMES)
 }
 
 pub(crate) fn parse(source: &Arc<Source>) -> Result<Board, InputError> {
-    let file = Value::of_file(source)?;
+    read(&Value::of_file(source)?, Vec::new())
+}
+
+/// A sheet gives only the squares, and the rest is as on the classic board.
+pub(crate) fn parse_sheets(sheets: &[Sheet]) -> Result<Board, InputError> {
+    let mut warnings = Vec::new();
+    let value = sheet::squares(sheets, &mut warnings)?;
+    let place = value.place.clone();
+    let squares = TableEntry { key: "squares".to_owned(), key_place: place.clone(), value };
+    read(&Value { kind: Kind::Table(vec![squares]), place }, warnings)
+}
+
+fn read(file: &Value, mut warnings: Vec<String>) -> Result<Board, InputError> {
     let mut fields = file.fields("the board")?;
-    let squares = fields.required("squares", |value| value.list(2..=MAX_SQUARES))?;
+    let mut squares = fields.required("squares", Ok)?.clone();
+    if let Some(path) = squares.as_path() {
+        let sheets = Sheet::read(&path, "board").map_err(|it| it.at(&squares.place))?;
+        squares = sheet::squares(&sheets, &mut warnings)?;
+    }
+    let squares =
+        squares.list(2..=MAX_SQUARES).map_err(|it| it.about("squares").at(&squares.place))?;
     let decks =
         fields.optional("decks", Ok)?.map_or(Ok(&[][..]), |decks| decks.entries("`decks`"))?;
     let mut board = Board {
@@ -49,14 +65,16 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Board, InputError> {
         jail_fine: fields.optional("jail_fine", money)?.unwrap_or(50),
         top_level_is_hotel: fields.optional("top_level_is_hotel", Value::switch)?.unwrap_or(true),
         full_group_rent_times: fields.optional("full_group_rent_times", multiplier)?.unwrap_or(2),
-        digest: xxh3_128(source.text().as_bytes()),
+        warnings,
         ..Board::default()
     };
     if let Some(deck) = decks.get(MAX_DECKS) {
         return Err(Diagnostic::new(format!("a board may have {MAX_DECKS} decks at most"))
             .at(&deck.key_place));
     }
-    let deck_names: Vec<&str> = decks.iter().map(|deck| deck.key.as_str()).collect();
+    let mut deck_names: Vec<&str> = decks.iter().map(|deck| deck.key.as_str()).collect();
+    let is_own = |name: &&str| decks.iter().any(|deck| loosely(&deck.key) == loosely(name));
+    deck_names.extend(CLASSIC_DECKS.into_iter().filter(|name| !is_own(name)));
     squares.iter().try_for_each(|square| board.add_square(square, &deck_names))?;
     board.rank_deeds();
     let sender = board.spaces.iter().position(|&space| space == Space::GoToJail);
@@ -71,13 +89,16 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Board, InputError> {
         let deck = board.read_deck(&deck.key, &deck.value)?;
         board.decks.push(deck);
     }
+    for (name, number) in deck_names.iter().zip(0..).skip(decks.len()) {
+        board.add_classic_deck(name, number, squares)?;
+    }
     if let Some(square) = board.endless_square(false) {
         let cause = format!("the cards drawn on {} loop for ever, or nearly", board.label(square));
         let diagnostic = Diagnostic::new(cause).help("add cards that let the token come to rest");
         return Err(diagnostic.at(&squares[square.index()].place));
     }
 
-    let mut usual = GameRules::default();
+    let mut usual = GameRules { jail_fine: board.jail_fine, ..GameRules::default() };
     if board.jail.is_none() {
         usual.movement.doubles_to_jail = 0;
     }
@@ -86,6 +107,7 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Board, InputError> {
         board.check_rules(reader, &rules);
         rules
     })?;
+    board.update_digest();
     fields.finish().map(|()| board)
 }
 
@@ -95,6 +117,28 @@ impl Board {
         if self.jail.is_none() && rules.movement.doubles_to_jail > 0 {
             reader.reject(&["rules.doubles_to_jail"], format!("`rules.doubles_to_jail` {NO_JAIL}"));
         }
+    }
+
+    /// Adds a classic deck if any square draws from it, which those squares know by `number`.
+    fn add_classic_deck(
+        &mut self,
+        name: &str,
+        number: u8,
+        squares: &[Value],
+    ) -> Result<(), InputError> {
+        let Some(first) = self.spaces.iter().position(|&it| it == Space::Card(number)) else {
+            return Ok(());
+        };
+        let deck = self.read_classic_deck(name).map_err(|error| {
+            let place = squares[first].place.describe();
+            error.note(format!("this card is in the classic deck `{name}`, which {place} draws from")).note(
+                "for cards of your own, write a TOML board with [decks]. Its `squares` may be the path of a sheet",
+            )
+        })?;
+        let drawing = self.spaces.iter_mut().filter(|space| **space == Space::Card(number));
+        drawing.for_each(|space| *space = Space::Card(self.decks.len() as u8));
+        self.decks.push(deck);
+        Ok(())
     }
 
     fn add_square(&mut self, value: &Value, deck_names: &[&str]) -> Result<(), InputError> {
@@ -127,9 +171,6 @@ impl Board {
             "street" => self.add_deed(DeedKind::Street, &mut fields, value)?,
             "railroad" => self.add_deed(DeedKind::Railroad, &mut fields, value)?,
             "utility" => self.add_deed(DeedKind::Utility, &mut fields, value)?,
-            "card" if deck_names.is_empty() => {
-                return Err(value.error("this square draws a card, but the board has no [decks]"));
-            }
             "card" => Space::Card(
                 fields.required("deck", |value| value.choice(deck_names.iter().copied()))? as u8,
             ),
@@ -148,17 +189,21 @@ impl Board {
         fields: &mut Fields,
         value: &Value,
     ) -> Result<Space, InputError> {
-        let (group_name, house_cost, max_rent) = match kind {
+        let (group_name, house_cost) = match kind {
             DeedKind::Street => {
                 let house_cost = fields.required("house_cost", price)?;
-                (fields.required("group", Value::name)?, house_cost, MAX_MONEY)
+                (fields.required("group", Value::name)?, house_cost)
             }
-            DeedKind::Railroad => ("railroad", 0, MAX_MONEY),
-            DeedKind::Utility => ("utility", 0, MAX_PER_PIP),
+            DeedKind::Railroad => ("railroad", 0),
+            DeedKind::Utility => ("utility", 0),
         };
         let price = fields.required("price", price)?;
         let rents = fields.required("rent", |value| {
-            value.list(1..=MAX_LEVELS + 1)?.iter().map(|rent| rent.integer(0..=max_rent)).collect()
+            value
+                .list(1..=MAX_LEVELS + 1)?
+                .iter()
+                .map(|rent| rent.integer(0..=kind.max_rent()))
+                .collect()
         })?;
 
         let known = self.groups.iter().position(|it| loosely(&it.name) == loosely(group_name));
@@ -180,103 +225,5 @@ impl Board {
         self.groups[group].deeds.push(self.deeds.len());
         self.deeds.push(deed);
         Ok(Space::Deed(self.deeds.len() as u8 - 1))
-    }
-
-    fn read_deck(&self, name: &str, value: &Value) -> Result<Deck, InputError> {
-        let mut fields = value.fields("this deck")?;
-        let cards = fields.required("cards", |value| value.list(1..=MAX_CARDS))?;
-        let cards = cards.iter().map(|card| self.read_card(card)).collect::<Result<_, _>>()?;
-        let shuffle_every_draw =
-            fields.optional("shuffle_every_draw", Value::switch)?.unwrap_or(false);
-        fields.finish().map(|()| Deck { name: name.to_owned(), cards, shuffle_every_draw })
-    }
-
-    fn read_card(&self, value: &Value) -> Result<Card, InputError> {
-        const EFFECTS: [&str; 12] = [
-            "move_to",
-            "move_by",
-            "move_to_next_railroad",
-            "move_to_next_utility",
-            "go_to_jail",
-            "keep_jail_card",
-            "collect",
-            "pay",
-            "collect_from_each_player",
-            "pay_each_player",
-            "repairs",
-            "nothing",
-        ];
-        let mut fields = value.fields("this card")?;
-        let move_to_next = |fields: &mut Fields, kind: DeedKind, rule: fn(u8) -> RentRule| {
-            if self.deeds.iter().all(|deed| deed.kind != kind) {
-                let cause = "the board has no square of the kind that this card moves to";
-                return Err(value.error(cause));
-            }
-            let times = fields.optional("times", multiplier)?;
-            Ok(Card::MoveToNext(kind, times.map_or(RentRule::Usual, |times| rule(times as u8))))
-        };
-        let distance = |value: &Value| value.integer(-(MAX_SQUARES as i64)..=MAX_SQUARES as i64);
-        let effect = fields.required("effect", |value| value.choice(EFFECTS.into_iter()))?;
-        let card = match EFFECTS[effect] {
-            "move_to" => Card::MoveTo(fields.required("square", |value| self.find_square(value))?),
-            "move_by" => match fields.required("squares", distance)? {
-                0 => Card::Nothing,
-                squares => Card::MoveBy(squares as i16),
-            },
-            "move_to_next_railroad" => {
-                move_to_next(&mut fields, DeedKind::Railroad, RentRule::Times)?
-            }
-            "move_to_next_utility" => {
-                move_to_next(&mut fields, DeedKind::Utility, RentRule::FreshThrowTimes)?
-            }
-            "go_to_jail" if self.jail.is_none() => {
-                return Err(value.error(format!("this card {NO_JAIL}")));
-            }
-            "go_to_jail" => Card::GoToJail,
-            "keep_jail_card" => Card::GetOutOfJail,
-            "collect" => Card::Collect(fields.required("amount", money)?),
-            "pay" => Card::Pay(fields.required("amount", money)?),
-            "collect_from_each_player" => {
-                Card::CollectFromEachPlayer(fields.required("amount", money)?)
-            }
-            "pay_each_player" => Card::PayEachPlayer(fields.required("amount", money)?),
-            "repairs" => Card::Repairs {
-                house: fields.required("house", money)?,
-                hotel: fields.required("hotel", money)?,
-            },
-            _ => Card::Nothing,
-        };
-        fields.finish().map(|()| card)
-    }
-
-    /// Finds a square from which cards lead to more cards for so long that a run would hang.
-    /// With `jail_cards_held`, those cards are out of their decks, as they can be in a whole game.
-    pub fn endless_square(&self, jail_cards_held: bool) -> Option<Square> {
-        let is_in_deck = |&&card: &&Card| !(jail_cards_held && card == Card::GetOutOfJail);
-        let mut card_squares = Vec::new();
-        for square in self.squares() {
-            let Space::Card(deck) = self.spaces[square.index()] else { continue };
-            let cards = &self.decks[usize::from(deck)].cards;
-            let steps: Vec<_> = cards.iter().filter_map(|&it| self.step_of(it, square)).collect();
-            card_squares.push((square, cards.iter().filter(is_in_deck).count().max(1), steps));
-        }
-        // Each pass gets nearer, from below, to the mean number of cards drawn from each square on.
-        let mut drawn = vec![0.0; self.spaces.len()];
-        loop {
-            let mut largest_rise: f64 = 0.0;
-            for &(square, deck_size, ref steps) in &card_squares {
-                let onwards: f64 = steps.iter().map(|step| drawn[step.to.index()]).sum();
-                let expected = 1.0 + onwards / deck_size as f64;
-                if expected > MAX_CARDS_IN_A_ROW {
-                    return Some(square);
-                }
-                largest_rise = largest_rise.max(expected - drawn[square.index()]);
-                drawn[square.index()] = expected;
-            }
-            // An endless loop adds a card in every pass.
-            if largest_rise < 0.01 {
-                return None;
-            }
-        }
     }
 }

@@ -1,24 +1,30 @@
 //! A board has squares, deeds and decks of cards. This module says what each of them does.
 
+mod adjust;
 mod bit_set;
+mod decks;
 mod dice;
 mod file;
 mod movement;
 mod rules;
+mod sheet;
 mod square;
 #[cfg(test)]
 mod tests;
 
 use std::hint::select_unpredictable;
 
+use xxhash_rust::xxh3::xxh3_128;
+
 use crate::config::{Diagnostic, Value, loosely};
 use square::MAX_TIMES;
 
+pub(crate) use adjust::adjusted;
 pub(crate) use bit_set::BitSet;
 pub(crate) use dice::{Dice, DiceRoller, PartialThrow, Throw};
-pub(crate) use file::{BUILT_IN, parse};
+pub(crate) use file::{BUILT_IN, parse, parse_sheets};
 pub(crate) use movement::{JAIL_THROWS, JailPolicy, Movement, ThrowOutcome, Token};
-pub(crate) use rules::{GameRules, MAX_PLAYERS, MovementRules, read_money};
+pub(crate) use rules::{GameRules, MAX_PLAYERS, MAX_ROUNDS, MovementRules, read_money};
 pub(crate) use square::{MAX_MONEY, MAX_RENT, MAX_SQUARES, RentRule, Step};
 pub use square::{Money, Square};
 
@@ -34,6 +40,7 @@ pub(crate) struct Board {
     pub jail: Option<Square>,
     /// If this is false, a token that is sent to jail is only visiting.
     pub jail_holds: bool,
+    /// This is the default of the rule of the same name.
     pub jail_fine: Money,
     pub top_level_is_hotel: bool,
     /// A full group multiplies the rent of its streets without buildings by this.
@@ -42,7 +49,9 @@ pub(crate) struct Board {
     pub rules: GameRules,
     /// This lists the numbers of the deeds by [rank](Deed::rank).
     pub by_rank: Vec<u8>,
-    /// This is a hash of the text that the board was read from, so equal digests mean equal boards.
+    /// These tell of what was left unread in the board's file.
+    pub warnings: Vec<String>,
+    /// This is a hash of all the above, so equal digests mean equal boards.
     pub digest: u128,
 }
 
@@ -117,6 +126,13 @@ pub(crate) enum Card {
     },
 }
 
+impl DeedKind {
+    /// A utility's rent is for each pip of a throw.
+    fn max_rent(self) -> Money {
+        if self == Self::Utility { 1000 } else { MAX_MONEY }
+    }
+}
+
 impl Deed {
     /// Returns the highest level of building.
     pub fn top_level(&self) -> u8 {
@@ -176,7 +192,14 @@ impl Board {
         ranks.into_iter().map(|rank| self.by_rank[usize::from(rank)].into())
     }
 
+    fn update_digest(&mut self) {
+        self.digest = xxh3_128(format!("{self:?}").as_bytes());
+    }
+
     fn rank_deeds(&mut self) {
+        for group in &mut self.groups {
+            (group.ranks, group.by_price) = Default::default();
+        }
         self.by_rank = (0..self.deeds.len() as u8).collect();
         self.by_rank.sort_by_key(|&deed| self.deeds[usize::from(deed)].price);
         for (&number, rank) in self.by_rank.iter().zip(0..) {
@@ -194,6 +217,11 @@ impl Board {
             Space::Deed(deed) => Some(deed.into()),
             _ => None,
         }
+    }
+
+    /// The first tax after Go is the income tax.
+    pub fn income_tax(&self) -> Option<Square> {
+        self.squares().find(|square| matches!(self.spaces[square.index()], Space::Tax(_)))
     }
 
     #[inline(always)]
@@ -261,16 +289,30 @@ impl Board {
         }
     }
 
-    /// Finds the square that a value gives by number or by name. An exact name beats a loose one.
-    pub fn find_square(&self, value: &Value) -> Result<Square, Diagnostic> {
-        let (names, wanted) = (&self.names, value.as_text().unwrap_or(""));
+    /// Lists the numbers of the squares that have this name. An exact name beats a loose one.
+    fn squares_called(&self, wanted: &str) -> Vec<usize> {
         let called = |spelt: fn(&str) -> String| -> Vec<usize> {
             let wanted = Some(spelt(wanted)).filter(|wanted| !wanted.is_empty());
-            (0..names.len()).filter(|&index| Some(spelt(&names[index])) == wanted).collect()
+            (0..self.names.len()).filter(|&at| Some(spelt(&self.names[at])) == wanted).collect()
         };
         let exactly = called(str::to_owned);
-        let numbers = if exactly.is_empty() { called(loosely) } else { exactly };
-        let last = names.len() as i64 - 1;
+        if exactly.is_empty() { called(|name| loosely(name).replace('.', "")) } else { exactly }
+    }
+
+    pub fn find_group(&self, name: &str) -> Result<usize, Diagnostic> {
+        let names = self.groups.iter().map(|group| group.name.as_str());
+        names.clone().position(|known| loosely(known) == loosely(name)).ok_or_else(|| {
+            let help = format!("its groups are {}", Vec::from_iter(names.clone()).join(", "));
+            Diagnostic::new(format!("the board has no group `{name}`"))
+                .help(help)
+                .suggest(name, names)
+        })
+    }
+
+    /// Finds the square that a value gives by number or by name.
+    pub fn find_square(&self, value: &Value) -> Result<Square, Diagnostic> {
+        let (names, wanted) = (&self.names, value.as_text().unwrap_or(""));
+        let (numbers, last) = (self.squares_called(wanted), names.len() as i64 - 1);
         match numbers[..] {
             [index] => Ok(Square(index as u8)),
             [] => value.as_integer(0..=last).map(|index| Square(index as u8)).ok_or_else(|| {

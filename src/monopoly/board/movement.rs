@@ -6,7 +6,7 @@ use super::dice::Throw;
 use super::rules::MovementRules;
 use super::{Board, Space, Square};
 
-/// A prisoner who has missed a double this many times pays and moves.
+/// The rulebook lets a prisoner throw this often, and no rule allows more.
 pub(crate) const JAIL_THROWS: u8 = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -76,7 +76,8 @@ impl Movement {
 
     /// Returns each state of a prisoner, by rising misses. There are none if no jail holds tokens.
     pub fn prisoners(&self) -> impl Iterator<Item = Token> {
-        let states = (0..JAIL_THROWS).map(|misses| Token { misses: Some(misses), ..self.jailed() });
+        let states = (0..self.rules.jail_throws)
+            .map(|misses| Token { misses: Some(misses), ..self.jailed() });
         states.filter(|_| self.holding_jail().is_some())
     }
 
@@ -91,7 +92,7 @@ impl Movement {
     #[inline(always)]
     pub fn apply_throw(&self, token: &mut Token, throw: Throw) -> ThrowOutcome {
         if let Some(misses) = token.misses {
-            let stays = !throw.double && misses + 1 < JAIL_THROWS;
+            let stays = !throw.double && misses + 1 < self.rules.jail_throws;
             token.misses = stays.then_some(misses + 1);
             return if stays {
                 ThrowOutcome::Jailed
@@ -123,6 +124,16 @@ impl Movement {
     pub fn place_of(&self, token: Token) -> usize {
         let is_past_jail = self.holding_jail().is_some_and(|jail| jail < token.square);
         token.square.index() + usize::from(token.is_in_jail() || is_past_jail)
+    }
+
+    /// Sums chances of places to chances of squares, so that a jail has one.
+    pub fn by_square(&self, by_place: &[f64]) -> Vec<f64> {
+        let mut squares = vec![0.0; self.board.spaces.len()];
+        self.places()
+            .iter()
+            .zip(by_place)
+            .for_each(|(place, chance)| squares[place.0.index()] += chance);
+        squares
     }
 
     pub fn place_name(&self, (square, in_jail): (Square, bool)) -> String {

@@ -1,30 +1,18 @@
-//! These are the four baseline bots. Their play is fixed, so that win rates stay comparable.
+//! The baseline bots, and those that a config defines, are one bot with different habits.
 
-use super::{NamedBot, purchase};
+use super::habits::{Habits, JailHabit};
+use super::purchase;
 use crate::monopoly::board::{Money, Square};
-use crate::monopoly::play::{Bot, Development, JailChoice, Shortcuts, Trade, View};
-
-pub(crate) const BASELINES: [NamedBot; 4] = [
-    NamedBot::new("trader", 1, || Baseline::boxed(Style::Trader)),
-    NamedBot::new("greedy", 1, || Baseline::boxed(Style::Greedy)),
-    NamedBot::new("cautious", 1, cautious),
-    NamedBot::new("payback", 1, || Baseline::boxed(Style::Payback)),
-];
+use crate::monopoly::play::{
+    Bot, Development, Extra, JailChoice, Shortcuts, Trade, View, usual_limit, usual_reserve,
+};
 
 pub(super) fn cautious() -> Box<dyn Bot> {
-    Baseline::boxed(Style::Cautious)
+    Baseline::boxed(Habits::CAUTIOUS)
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Style {
-    Greedy,
-    Cautious,
-    Payback,
-    Trader,
-}
-
-struct Baseline {
-    style: Style,
+pub(super) struct Baseline {
+    habits: Habits,
     /// This caches the deeds to give and to take, with the count of transfers when they were found.
     swap: (u64, Option<[usize; 2]>),
     /// The cheapest development took this much cash when the bot last looked.
@@ -32,15 +20,27 @@ struct Baseline {
 }
 
 impl Baseline {
-    fn boxed(style: Style) -> Box<dyn Bot> {
+    pub fn boxed(habits: Habits) -> Box<dyn Bot> {
         // Before any transfer nobody owns anything, so there is no swap.
-        Box::new(Self { style, swap: (0, None), next_development: 0 })
+        Box::new(Self { habits, swap: (0, None), next_development: 0 })
     }
 
     /// Returns the cash above the bot's reserve.
     fn spare(&self, view: &View) -> Money {
-        let reserve = if self.style == Style::Greedy { 0 } else { view.starting_cash() * 2 / 15 };
-        view.cash(view.me()) - reserve
+        view.cash(view.me()) - self.habits.reserve.unwrap_or_else(|| usual_reserve(view))
+    }
+
+    fn jail_habit(&self, view: &View) -> JailHabit {
+        let is_rivals = |owner: Option<u8>| owner != Some(view.me() as u8);
+        let titles = view.state.titles.iter().filter(|title| is_rivals(title.owner));
+        let buildings = || titles.map(|title| u32::from(title.level)).sum::<u32>();
+        let threshold = self.habits.leaves_jail_below;
+        if threshold > 0 && buildings() < threshold { JailHabit::Pay } else { self.habits.jail }
+    }
+
+    fn would_build_on(&self, view: &View, street: usize) -> bool {
+        view.state.titles[street].level
+            < self.habits.of_group(view.board().deeds[street].group).builds_to
     }
 
     fn keeps_reserve(&self, view: &View, take: &[Square], pay: Money) -> bool {
@@ -51,31 +51,46 @@ impl Baseline {
 
 impl Bot for Baseline {
     fn buys(&mut self, view: &View, deed: Square) -> bool {
-        match self.style {
-            Style::Payback => scores_well(view, deed),
-            _ => view.price(deed) <= self.spare(view),
-        }
+        self.habits.of_group(view.deed(deed).group).buys
+            && match self.habits.goes_by_score {
+                true => scores_well(view, deed),
+                false => view.price(deed) <= self.spare(view),
+            }
     }
 
     fn bid_limit(&mut self, view: &View, deed: Square) -> Money {
-        let abstains = self.style == Style::Payback && !scores_well(view, deed);
-        if abstains { 0 } else { view.price(deed).min(self.spare(view)) }
+        let abstains = self.habits.goes_by_score && !scores_well(view, deed);
+        let times = self.habits.of_group(view.deed(deed).group).bid_times;
+        let limit = (view.price(deed) as f64 * times + 0.5) as Money;
+        if abstains { 0 } else { limit.min(self.spare(view)) }
     }
 
     fn in_jail(&mut self, view: &View) -> JailChoice {
-        match (view.jail_cards(view.me()), self.style) {
-            (1.., _) => JailChoice::UseCard,
-            (0, Style::Greedy) => JailChoice::Pay,
-            _ => JailChoice::Throw,
+        match (view.jail_cards(view.me()), self.jail_habit(view)) {
+            (_, JailHabit::Stay) | (0, JailHabit::Throw) => JailChoice::Throw,
+            (0, JailHabit::Pay) => JailChoice::Pay,
+            _ => JailChoice::UseCard,
         }
     }
 
+    fn limit_for(&mut self, view: &View, extra: Extra) -> Money {
+        let is_wanted = match extra {
+            Extra::Building(street) => self.would_build_on(view, view.number(street)),
+            Extra::JailCard => self.jail_habit(view) != JailHabit::Stay,
+            Extra::Lifting(_) => true,
+        };
+        let is_selling = extra == Extra::JailCard && view.jail_cards(view.me()) > 0;
+        if is_wanted || is_selling { usual_limit(view, extra, self.spare(view)) } else { 0 }
+    }
+
     fn shortcuts(&self) -> Shortcuts {
-        Shortcuts { waits_in_jail: self.style != Style::Greedy, ignores_dealings: true }
+        let waits_in_jail =
+            self.habits.jail != JailHabit::Pay && self.habits.leaves_jail_below == 0;
+        Shortcuts { waits_in_jail, ignores_dealings: true }
     }
 
     fn propose(&mut self, view: &View) -> Option<Trade> {
-        if self.style == Style::Trader && self.swap.0 != view.state.transfers {
+        if self.habits.trades && self.swap.0 != view.state.transfers {
             self.swap = (view.state.transfers, first_swap(view));
         }
         let [give, take] = self.swap.1?.map(|deed| view.board().deeds[deed].square);
@@ -85,7 +100,7 @@ impl Bot for Baseline {
     }
 
     fn accepts(&mut self, view: &View, trade: &Trade) -> bool {
-        if self.style != Style::Trader || !self.keeps_reserve(view, &trade.take, trade.pay) {
+        if !self.habits.trades || !self.keeps_reserve(view, &trade.take, trade.pay) {
             return false;
         }
         let value =
@@ -108,10 +123,11 @@ impl Bot for Baseline {
             }
         }
         for group in estate.full_groups.into_iter().map(usize::from) {
-            let Some(level) = state.level_to_build_on(board, me, group) else { continue };
-            let mut streets = board.groups[group].by_price.iter();
-            let dearest =
-                &board.deeds[*streets.rfind(|&&deed| state.titles[deed].level == level)?];
+            let mut streets = state.streets_to_build_on(board, me, group);
+            let Some(dearest) = streets.rfind(|&it| self.would_build_on(view, it)) else {
+                continue;
+            };
+            let dearest = &board.deeds[dearest];
             if dearest.house_cost <= spare {
                 return Some(Development::Build(dearest.square));
             }

@@ -1,18 +1,28 @@
 //! This module has the bots that come with simrun, and says how a config names a bot.
 
 mod baseline;
+pub(crate) mod entrant;
 pub(crate) mod expert;
+mod habits;
 pub(crate) mod purchase;
 
 use std::sync::Arc;
 
 use super::play::Bot;
+use baseline::Baseline;
 use expert::{Expert, Expertise};
+use habits::Habits;
 
-pub(crate) use baseline::BASELINES;
+/// Their play is fixed, so that win rates stay comparable.
+pub(crate) const BASELINES: [NamedBot; 4] = [
+    NamedBot { name: "trader", version: 1, maker: Maker::Baseline(&Habits::TRADER) },
+    NamedBot { name: "greedy", version: 1, maker: Maker::Baseline(&Habits::GREEDY) },
+    NamedBot { name: "cautious", version: 1, maker: Maker::Baseline(&Habits::CAUTIOUS) },
+    NamedBot { name: "payback", version: 1, maker: Maker::Baseline(&Habits::PAYBACK) },
+];
 
 /// The version is in the key of stored games. Any change of play, even of a weight, must raise it.
-pub(crate) const EXPERT: NamedBot = NamedBot { name: "expert", version: 2, make: None };
+pub(crate) const EXPERT: NamedBot = NamedBot { name: "expert", version: 2, maker: Maker::Expert };
 
 /// Returns the bots that come with simrun. The first is the default.
 pub(crate) fn built_in_bots() -> impl Iterator<Item = NamedBot> {
@@ -24,23 +34,41 @@ pub(crate) fn built_in_bots() -> impl Iterator<Item = NamedBot> {
 pub struct NamedBot {
     pub(crate) name: &'static str,
     pub(crate) version: u32,
-    /// The expert has no such function, since it is made from its table's expertise.
     #[serde(skip)]
-    make: Option<fn() -> Box<dyn Bot>>,
+    maker: Maker,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Maker {
+    Baseline(&'static Habits),
+    /// The expert is made from its table's expertise.
+    Expert,
+    /// A library user has written the bot.
+    Function(fn() -> Box<dyn Bot>),
 }
 
 impl NamedBot {
     /// Raise `version` whenever the bot's play changes, so that stored games are not reused.
     pub const fn new(name: &'static str, version: u32, make: fn() -> Box<dyn Bot>) -> Self {
-        Self { name, version, make: Some(make) }
+        Self { name, version, maker: Maker::Function(make) }
+    }
+
+    /// Says whether the bot may look at the chain's landing odds through its view.
+    pub(crate) fn needs_odds(&self) -> bool {
+        match self.maker {
+            Maker::Baseline(habits) => habits.goes_by_score,
+            Maker::Expert => false,
+            Maker::Function(_) => true,
+        }
     }
 
     /// Makes the bot for one game. It is `None` for an expert that is given no `expertise`.
     pub(crate) fn make(&self, expertise: Option<&Arc<Expertise>>) -> Option<Box<dyn Bot>> {
-        match self.make {
-            Some(make) => Some(make()),
-            None => Some(Box::new(Expert::new(expertise?.clone()))),
-        }
+        Some(match self.maker {
+            Maker::Baseline(habits) => Baseline::boxed(habits.clone()),
+            Maker::Expert => Box::new(Expert::new(expertise?.clone())),
+            Maker::Function(make) => make(),
+        })
     }
 }
 

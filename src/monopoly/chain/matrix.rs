@@ -18,16 +18,11 @@ pub(super) fn after_steps(
     let mut power = matrix.clone();
     while steps > 0 {
         if steps % 2 == 1 {
-            distribution = product(&power, distribution.as_slice());
+            distribution = step(&power, distribution.as_slice());
         }
         steps /= 2;
         if steps > 0 {
-            let mut columns = Vec::new();
-            for column in power.column_iter() {
-                cancel.check()?;
-                columns.push(product(&power, column.as_slice()));
-            }
-            let square = DMatrix::from_columns(&columns);
+            let square = by_columns(&power, |column| step(&power, column), cancel)?;
             if (&square - &power).amax() < SETTLED {
                 steps = 1;
             }
@@ -37,12 +32,35 @@ pub(super) fn after_steps(
     Ok(distribution)
 }
 
+fn by_columns(
+    matrix: &DMatrix<f64>,
+    change: impl Fn(&[f64]) -> DVector<f64>,
+    cancel: Cancel,
+) -> Result<DMatrix<f64>, Cancelled> {
+    let columns = matrix.column_iter().map(|it| cancel.check().map(|()| change(it.as_slice())));
+    Ok(DMatrix::from_columns(&columns.collect::<Result<Vec<_>, _>>()?))
+}
+
 /// Multiplies column by column, because nalgebra's product may fuse multiplies on some CPUs only.
-fn product(matrix: &DMatrix<f64>, distribution: &[f64]) -> DVector<f64> {
-    let mut result = DVector::zeros(distribution.len());
-    for (column, &chance) in matrix.column_iter().zip(distribution).filter(|it| *it.1 > 0.0) {
-        result.axpy(chance, &column, 1.0);
+fn product(matrix: &DMatrix<f64>, vector: &[f64]) -> DVector<f64> {
+    let mut result = DVector::zeros(vector.len());
+    for (column, &weight) in matrix.column_iter().zip(vector).filter(|it| *it.1 != 0.0) {
+        result.axpy(weight, &column, 1.0);
     }
+    result
+}
+
+pub(super) fn matrix_product(
+    left: &DMatrix<f64>,
+    right: &DMatrix<f64>,
+    cancel: Cancel,
+) -> Result<DMatrix<f64>, Cancelled> {
+    by_columns(right, |column| product(left, column), cancel)
+}
+
+/// Returns the distribution one step later.
+pub(super) fn step(matrix: &DMatrix<f64>, distribution: &[f64]) -> DVector<f64> {
+    let result = product(matrix, distribution);
     // The result is normalised, since every squaring would otherwise double the rounding error.
     let total = result.sum();
     result / total

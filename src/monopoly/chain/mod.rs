@@ -5,9 +5,12 @@
 mod effects;
 mod flows;
 mod matrix;
+mod settling;
 #[cfg(test)]
 mod tests;
 pub(crate) mod walk;
+
+use std::collections::BTreeMap;
 
 use nalgebra::{DMatrix, DVector};
 use petgraph::algo::{dijkstra, tarjan_scc};
@@ -19,6 +22,7 @@ use crate::engine::{Cancel, Cancelled};
 use effects::{Effect, EffectChances};
 
 pub(crate) use flows::{Landings, TurnFlows};
+pub(crate) use settling::{Settling, distance};
 
 pub(crate) struct Chain {
     movement: Movement,
@@ -139,17 +143,21 @@ impl Chain {
         Ok(matrix::after_steps(&self.matrix(), start, throws, cancel)?.as_slice().to_vec())
     }
 
+    /// Returns the fewest throws that lead from this state to each that can be reached.
+    fn throws_from(&self, state: usize) -> BTreeMap<usize, usize> {
+        let throws = dijkstra(&self.graph, NodeIndex::new(state), None, |_| 1);
+        throws.into_iter().map(|(node, throws)| (node.index(), throws)).collect()
+    }
+
     /// Finds the class in which a token from `start` ends up. If luck can trap it in either of two
     /// classes, there is no one long run, and the error has a square of each.
     pub fn recurrent_class(&self, start: Square) -> Result<RecurrentClass, [Square; 2]> {
-        let throws_from =
-            |state: usize| dijkstra(&self.graph, NodeIndex::new(state), None, |_| 1_usize);
-        let reached = throws_from(self.state_of(Token::on(start)));
+        let reached = self.throws_from(self.state_of(Token::on(start)));
         let mut traps = tarjan_scc(&self.graph).into_iter().filter_map(|mut nodes| {
             nodes.sort();
             let mut neighbours = nodes.iter().flat_map(|&node| self.graph.neighbors(node));
             let is_closed = neighbours.all(|next| nodes.binary_search(&next).is_ok());
-            (is_closed && reached.contains_key(&nodes[0]))
+            (is_closed && reached.contains_key(&nodes[0].index()))
                 .then(|| nodes.iter().map(|node| node.index()).collect::<Vec<_>>())
         });
         let states = traps.next().expect("a finite chain has a closed class");
@@ -157,11 +165,10 @@ impl Chain {
             return Err([states[0], other[0]].map(|state| self.states[state].square));
         }
 
-        let distances = throws_from(states[0]);
-        let distance = |state: usize| distances[&NodeIndex::new(state)];
-        let detours = states.iter().flat_map(|&from| {
-            self.edges(from).map(move |(to, _)| distance(from) + 1 - distance(to))
-        });
+        let fewest = &self.throws_from(states[0]);
+        let detours = states
+            .iter()
+            .flat_map(|&from| self.edges(from).map(move |(to, _)| fewest[&from] + 1 - fewest[&to]));
         // The period is the greatest common divisor of the detours, by Euclid's algorithm.
         let period = detours.fold(0, |mut divisor, mut rest| {
             while rest > 0 {

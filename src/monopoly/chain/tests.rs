@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::Chain;
 use super::walk::{Arrival, Walker};
+use super::{Chain, distance};
 use crate::engine::{Backend, Block, Cancel};
 use crate::monopoly::board::{
     Board, Dice, GameRules, JailPolicy, Movement, MovementRules, Square, Token,
@@ -98,5 +98,32 @@ proptest! {
             let found = sums.per_work(measure).unwrap();
             prop_assert!((found.value - expected).abs() <= 4.5 * found.standard_error + 1e-12, "{found:?} against {expected}");
         }
+    }
+}
+
+/// With dice alone the matrix is circulant, so its eigenvalues are the dice's Fourier coefficients.
+#[test]
+fn the_second_eigenvalue_and_the_mixing_time_are_those_of_a_walk_round_a_circle() {
+    for (text, mixes) in [("2d6", true), ("1d2", true), ("3d7", true), ("2d1", false)] {
+        let dice = Dice::parse(text).unwrap();
+        let rules = MovementRules { dice, square_effects: false, ..GameRules::default().movement };
+        let chain = Chain::new(&Movement::new(classic(), rules), JailPolicy::Leave);
+        let settling = chain.settling(Square::GO, 0, Cancel::NEVER).unwrap();
+        let modulus = |wave: u32| {
+            let part = |of: fn(f64) -> f64| -> f64 {
+                let angle =
+                    |total: u16| std::f64::consts::TAU * f64::from(wave * u32::from(total)) / 40.0;
+                dice.throws().iter().map(|(throw, chance)| chance * of(angle(throw.total))).sum()
+            };
+            part(f64::cos).hypot(part(f64::sin))
+        };
+        let expected = (1..40).map(modulus).fold(0.0, f64::max);
+        assert!((settling.second_eigenvalue - expected).abs() < 1e-6, "{text}");
+
+        // Every start is like every other, so one of them gives the mixing time.
+        let long_run = chain.long_run(Square::GO);
+        let after = |rolls| chain.after_throws(Square::GO, rolls, Cancel::NEVER).unwrap();
+        let first = (0..1000).find(|&rolls| distance(&after(rolls), &long_run) <= 0.25);
+        assert_eq!((settling.mixing_time, first.is_some()), (first, mixes), "{text}");
     }
 }

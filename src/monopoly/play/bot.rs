@@ -61,10 +61,44 @@ pub trait Bot {
         None
     }
 
+    /// Returns the most that the bot would pay for an extra or, for a jail card that it holds, the
+    /// least that it would take. By default it answers as `cautious` does.
+    fn limit_for(&mut self, view: &View, extra: Extra) -> Money {
+        usual_limit(view, extra, view.cash(view.me()) - usual_reserve(view))
+    }
+
     /// Only the built-in bots implement this, since no other crate can name the answer's type.
     #[doc(hidden)]
     fn shortcuts(&self) -> Shortcuts {
         Shortcuts::default()
+    }
+}
+
+/// An extra is something that is for sale only under a rule that is off by default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Extra {
+    /// One of the bank's last buildings is auctioned, and the bot would put it on this street.
+    Building(Square),
+    /// The bot has just received this deed, and may lift its mortgage for what that raised.
+    Lifting(Square),
+    /// A prisoner may buy a card to get out of jail with.
+    JailCard,
+}
+
+pub(crate) fn usual_reserve(view: &View) -> Money {
+    view.starting_cash() * 2 / 15
+}
+
+/// Answers [`Bot::limit_for`] for a bot that has this much cash to `spare`.
+pub(crate) fn usual_limit(view: &View, extra: Extra, spare: Money) -> Money {
+    let fine = view.setup.rules.jail_fine;
+    match extra {
+        Extra::Building(street) => spare.min(2 * view.house_cost(street)),
+        Extra::Lifting(_) => spare,
+        Extra::JailCard if view.jail_cards(view.me()) == 0 => spare.min(fine),
+        Extra::JailCard if view.is_in_jail(view.me()) => fine,
+        Extra::JailCard => fine / 2,
     }
 }
 

@@ -71,6 +71,9 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
         if self.state.has_stock_for(board, deed, level - 1) {
             return self.sell_down(seat, &[(deed, level - 1)]);
         }
+        if !self.state.builds_evenly {
+            return self.sell_down(seat, &[(deed, self.state.houses as u8)]);
+        }
         // Too few houses are left to replace the hotel. All the group's hotels come down, and the
         // houses that there are get spread evenly, the odd ones on the last streets.
         let group = board.group_of(deed);
@@ -123,11 +126,12 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
         deeds.sort_unstable();
         deeds.iter().for_each(|&deed| self.hand_over(deed, heir));
         match heir {
-            // The last survivor wins before any fee or auction.
-            _ if self.survivors == 1 => {}
+            // A game ends before any fee or auction.
+            _ if self.is_over() => {}
             Some(heir) => {
                 let fees = deeds.iter().map(|&deed| self.state.transfer_fee(self.board, deed));
                 self.pay(heir, Party::Bank, fees.sum(), Reason::Interest);
+                self.offer_lifting(heir, deeds.into_iter());
             }
             None => deeds.into_iter().for_each(|deed| self.auction(deed, seat)),
         }

@@ -1,6 +1,7 @@
 //! A game reports what happens in it as events, which a replay or a test can watch.
 
-use super::State;
+use super::speed_die::SpeedFace;
+use super::{State, Trade};
 use crate::monopoly::board::{Card, Money, Square, Throw};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,25 +27,53 @@ pub(crate) enum Reason {
     Interest,
     Trade,
     Bankruptcy,
+    Bonus,
+    JailCard,
 }
 
 /// An event names players by seat, and deeds and groups by number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Event {
-    Turn { round: u32, seat: usize },
+    Turn {
+        round: u32,
+        seat: usize,
+    },
+    /// This comes between rounds and before the first, if the observer follows rounds.
+    RoundsPlayed(u32),
     Threw(Throw),
+    ThrewSpeedDie(SpeedFace),
     Moved(Square),
     Drew(Card),
     Jailed,
     UsedJailCard,
-    Paid { from: Party, to: Party, amount: Money, reason: Reason },
+    Paid {
+        from: Party,
+        to: Party,
+        amount: Money,
+        reason: Reason,
+    },
     Declined(usize),
-    Traded { partner: usize },
-    Received { deed: usize, owner: Option<usize> },
+    /// With no deed, the auction is of a building.
+    LostAuction {
+        seat: usize,
+        bid: Money,
+        deed: Option<usize>,
+    },
+    Traded {
+        partner: usize,
+    },
+    Received {
+        deed: usize,
+        owner: Option<usize>,
+    },
     Mortgaged(usize),
     Lifted(usize),
     BuildingsChanged(usize),
-    Bankrupt { seat: usize, debt: Money },
+    Bankrupt {
+        seat: usize,
+        debt: Money,
+    },
+    Ended,
 }
 
 /// An observer sees each event just after it has happened.
@@ -53,6 +82,14 @@ pub(crate) trait Observer {
     const WATCHES: bool = true;
 
     fn see(&mut self, state: &State, event: Event);
+
+    /// Sees an offer of the player whose turn it is, which the partner has refused.
+    fn see_refusal(&mut self, _offer: &Trade) {}
+
+    /// If this is true, the fast path stops after every round.
+    fn follows_rounds(&self) -> bool {
+        Self::WATCHES
+    }
 }
 
 /// Nobody watches, at no cost.

@@ -17,7 +17,7 @@ use crate::monopoly::board::Money;
 pub(super) enum FastPathExit {
     /// The player's next throw is for the game's own rules.
     BeforeThrow,
-    /// The next turn starts with a question, or is past the last round.
+    /// The next turn starts with a question, or is past the `last_round`.
     AfterTurn,
 }
 
@@ -26,7 +26,8 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
     /// be called whenever anything but the fast path has moved the token or used a throw.
     #[inline(always)]
     pub(super) fn look_ahead(&mut self, seat: usize) {
-        if !O::WATCHES {
+        // The table does not mark a first lap as done, so all of it is left unlisted.
+        if !O::WATCHES && !self.state.players[seat].is_on_first_lap {
             let row = self.setup.moves.row(self.state.players[seat].token);
             self.upcoming[seat] = self.setup.moves.table().of_throw(row, self.luck.peek(seat));
         }
@@ -34,9 +35,9 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
 
     /// Plays on from the first throw of the clock's turn, for as long as the table has the moves.
     #[inline(never)]
-    pub(super) fn take_fast_path(&mut self, clock: &mut Clock) -> FastPathExit {
+    pub(super) fn take_fast_path(&mut self, clock: &mut Clock, last_round: u32) -> FastPathExit {
         let Self { setup, state, decks, order, luck, upcoming, .. } = self;
-        let (moves, max_rounds, mut now) = (setup.moves.table(), setup.max_rounds, *clock);
+        let (moves, mut now) = (setup.moves.table(), *clock);
         let mut fast = FastPathState {
             players: &mut state.players,
             rents_due: &state.rents_due,
@@ -52,7 +53,7 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
             upcoming[seat] = moves.of_throw(row, luck.peek(seat));
             // Doubles are too common to branch on, so `again` has no part in this test.
             let next = order.after(now, again);
-            if next.round() > max_rounds || fast.players[next.seat()].has_questions() {
+            if next.round() > last_round || fast.players[next.seat()].has_questions() {
                 break if again { FastPathExit::BeforeThrow } else { FastPathExit::AfterTurn };
             }
             now = next;

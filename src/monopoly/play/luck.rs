@@ -55,6 +55,7 @@ pub(crate) struct SeededLuck<'a> {
 
 impl<'a> SeededLuck<'a> {
     /// Returns the luck of the block's game number `game`.
+    #[inline(always)]
     pub fn new(roller: &'a DiceRoller, block: &Block, game: usize) -> Self {
         let generator = |stream: usize| block.generator((game * (MAX_PLAYERS + 1) + stream) as u32);
         let batch = [Throw::default(); BATCH];

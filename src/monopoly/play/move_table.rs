@@ -43,7 +43,7 @@ pub(super) enum AfterMove {
 /// The table has a row for each token, and a column for each throw and then for each card.
 #[derive(Clone, Default)]
 pub(super) struct MoveTable {
-    /// This is empty if the table would be too large.
+    /// This is empty if the table would be too large, or if the Speed Die is thrown.
     moves: Vec<FastMove>,
     squares: usize,
     columns: usize,
@@ -74,7 +74,7 @@ impl MoveTable {
 
         let (squares, columns) = (board.spaces.len(), throws.len() + cards);
         let mut table = Self { moves: Vec::new(), squares, columns, totals: throws.len() / 2 };
-        if tokens.len() * columns <= MAX_MOVES {
+        if tokens.len() * columns <= MAX_MOVES && !setup.rules.speed_die {
             let row = |&token: &Token| {
                 let thrown =
                     throws.iter().map(move |&throw| FastMove::of_throw(setup, token, throw));
@@ -140,19 +140,19 @@ impl FastMove {
     }
 
     fn of_throw(setup: &GameSetup, mut token: Token, throw: Throw) -> Option<Self> {
-        let board = &setup.movement.board;
+        let (board, bonus) = (&setup.movement.board, setup.rules.bonus_for(throw));
         let ThrowOutcome::Moves { again, pays_fine } =
             setup.movement.apply_throw(&mut token, throw)
         else {
-            return Some(Self::jailed(token));
+            return Self::jailed(token).earning(bonus);
         };
         let step = board.forward(token.square, throw.total);
-        let mut entry = Self::of_step(setup, token, step, Some(throw.total))?;
-        entry.again &= again;
+        let landing = Self::of_step(setup, token, step, Some(throw.total))?;
+        let entry = Self { again: landing.again && again, ..landing }.earning(bonus)?;
         match pays_fine {
-            // The fine is due before the salary comes, so the two cannot be netted.
-            true if step.laps > 0 => None,
-            true => entry.taxed(setup, board.jail_fine),
+            // The fine is due before the move earns anything, so the two cannot be netted.
+            true if step.laps > 0 || landing.income > 0 => None,
+            true => entry.taxed(setup, setup.rules.jail_fine),
             false => Some(entry),
         }
     }
@@ -176,8 +176,10 @@ impl FastMove {
             .earning(setup.rules.salary_for(step))?;
         match setup.movement.space(step.to) {
             Space::Nothing => Some(entry),
-            Space::FreeParking => Some(entry).filter(|_| !setup.rules.free_parking_pot),
+            Space::FreeParking if setup.rules.free_parking_pot => None,
+            Space::FreeParking => entry.earning(setup.rules.free_parking_seed),
             Space::GoToJail => Some(Self { token: setup.movement.jailed(), again: false, ..entry }),
+            Space::Tax(_) if setup.taxes_worth_on(step.to) => None,
             Space::Tax(amount) => entry.taxed(setup, amount),
             Space::Card(deck) if board.decks[usize::from(deck)].shuffle_every_draw => None,
             Space::Card(deck) => Some(Self { after: AfterMove::Draw(deck), ..entry }),

@@ -9,6 +9,8 @@ pub(crate) struct Player {
     /// Each card is known by the number of the deck that it came from.
     pub jail_cards: Vec<u8>,
     pub is_out: bool,
+    /// This is true until the player passes Go, but only under a rule that waits for that.
+    pub is_on_first_lap: bool,
     pub estate: Estate,
     /// While the player has less cash than this, the bot has nothing to do before throwing.
     /// Any change that might give it something sets this to zero.

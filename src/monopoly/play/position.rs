@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::State;
 use crate::config::{Diagnostic, Fields, InputError, Kind, Source, Value};
 use crate::monopoly::board::{
-    Board, Card, GameRules, JAIL_THROWS, MAX_PLAYERS, MAX_SQUARES, Money, Movement, Space, Token,
+    Board, Card, GameRules, MAX_PLAYERS, MAX_SQUARES, Money, Movement, Space, Token,
 };
 
 const MAX_CASH: Money = 1_000_000_000_000;
@@ -33,6 +33,8 @@ pub(crate) fn parse(
         let mut fields = player.fields("this player")?;
         reader.state.players[seat].cash = fields.required("cash", |it| it.integer(0..=MAX_CASH))?;
         reader.state.players[seat].token = reader.read_token(&mut fields, player)?;
+        let is_on_first_lap = fields.optional("on_first_lap", Value::switch)?;
+        reader.state.players[seat].is_on_first_lap &= is_on_first_lap.unwrap_or(false);
         reader.read_deeds(seat, &mut fields)?;
         reader.read_buildings(seat, &mut fields)?;
         reader.read_jail_cards(seat, &mut fields)?;
@@ -80,7 +82,9 @@ impl PositionReader<'_> {
             in_jail => Ok(in_jail),
         };
         let in_jail = fields.optional("in_jail", read_in_jail)?.unwrap_or(false);
-        let read_misses = |value: &Value| match value.integer(0..=i64::from(JAIL_THROWS) - 1)? {
+        let read_misses = |value: &Value| match value
+            .integer(0..=i64::from(self.movement.rules.jail_throws) - 1)?
+        {
             1.. if !in_jail => Err(Diagnostic::new("is given, but the player is not `in_jail`")),
             misses => Ok(misses as u8),
         };
@@ -127,7 +131,8 @@ impl PositionReader<'_> {
                 value if value.is("hotel") && board.top_level_is_hotel => top,
                 value => value.integer(0..=top.into()).map_err(about(value))? as u8,
             };
-            let houses_first = group.len() as u32 * u32::from(top - 1);
+            let streets = if self.state.builds_evenly { group.len() as u32 } else { 1 };
+            let houses_first = streets * u32::from(top - 1);
             let fault = if built.iter().any(|&(earlier, _)| earlier == deed) {
                 Some("is listed twice")
             } else if level == 0 {
@@ -151,7 +156,7 @@ impl PositionReader<'_> {
             built.push((deed, street));
         }
         let level = |deed: usize| self.state.titles[deed].level;
-        for (deed, street) in built {
+        for (deed, street) in built.into_iter().filter(|_| self.state.builds_evenly) {
             if board.group_of(deed).iter().any(|&each| level(each) + 1 < level(deed)) {
                 let cause = "building must be even, but this street is two or more levels above \
                     another of its group";

@@ -6,6 +6,7 @@ use super::{
 use crate::monopoly::board::{BitSet, MAX_PLAYERS, Money, Square};
 
 impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
+    #[inline(always)]
     pub(super) fn hand_over(&mut self, deed: usize, owner: Option<usize>) {
         self.state.set_owner(self.board, deed, owner);
         self.note(Event::Received { deed, owner });
@@ -43,8 +44,16 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
         self.hand_over(deed, Some(seat));
     }
 
+    pub fn may_buy(&self, seat: usize) -> bool {
+        let player = &self.state.players[seat];
+        !(player.is_out | player.is_on_first_lap & self.setup.rules.lap_before_buying)
+    }
+
     pub fn offer_deed(&mut self, seat: usize, number: usize) {
         let deed = &self.board.deeds[number];
+        if !self.may_buy(seat) {
+            return;
+        }
         if self.within_means(seat, deed.price) == deed.price
             && self.ask(seat, |bot, view| bot.buys(view, deed.square))
         {
@@ -64,7 +73,7 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
         let (mut winner, mut highest, mut second) = (None, 0, 0);
         let mut limits = [None; MAX_PLAYERS];
         for seat in self.seats_after(last) {
-            if self.state.players[seat].is_out {
+            if !self.may_buy(seat) {
                 continue;
             }
             let wish = self.ask(seat, |bot, view| bot.bid_limit(view, square));
@@ -79,6 +88,7 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
         for (seat, limit) in limits.into_iter().enumerate() {
             if let Some(limit) = limit.filter(|_| Some(seat) != winner) {
                 self.announce(seat, Dealing::DropsOut { deed: square, bid: limit });
+                self.note(Event::LostAuction { seat, bid: limit, deed: Some(deed) });
             }
         }
         if let Some(seat) = winner {
@@ -119,9 +129,7 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
         let lifting = deed.lifting_cost();
         match development {
             Development::Lift(_) if title.mortgaged && cash >= lifting => {
-                self.transfer(Party::Player(seat), Party::Bank, lifting, Reason::Mortgage);
-                self.state.set_mortgaged(self.board, number, false);
-                self.note(Event::Lifted(number));
+                self.lift(seat, number, lifting);
                 lifted.put(deed.rank, true);
             }
             Development::Mortgage(_) if !lifted.contains(deed.rank) => {
@@ -130,13 +138,23 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
             Development::Build(_)
                 if self.state.may_build(self.board, seat, number) && cash >= deed.house_cost =>
             {
-                self.transfer(Party::Player(seat), Party::Bank, deed.house_cost, Reason::Buildings);
-                self.state.set_level(self.board, number, title.level + 1);
-                self.note(Event::BuildingsChanged(deed.group));
+                let is_auctioned = self.setup.rules.building_auctions;
+                let sale = is_auctioned.then(|| self.auction_building(seat, number)).flatten();
+                let (seat, street, price) = sale.unwrap_or((seat, number, deed.house_cost));
+                self.transfer(Party::Player(seat), Party::Bank, price, Reason::Buildings);
+                self.state.set_level(self.board, street, self.state.titles[street].level + 1);
+                self.note(Event::BuildingsChanged(self.board.deeds[street].group));
             }
             _ => return None,
         }
         Some(())
+    }
+
+    #[inline(always)]
+    pub(super) fn lift(&mut self, seat: usize, deed: usize, cost: Money) {
+        self.transfer(Party::Player(seat), Party::Bank, cost, Reason::Mortgage);
+        self.state.set_mortgaged(self.board, deed, false);
+        self.note(Event::Lifted(deed));
     }
 
     /// Returns the interest on receiving these deeds, if `seat` may trade them all away.
@@ -168,7 +186,10 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
         let trade = &offer;
         let answer = if accepted { Dealing::Agrees { trade } } else { Dealing::Refuses { trade } };
         self.announce(partner, answer);
-        accepted.then_some(())?;
+        if !accepted {
+            self.observer.see_refusal(&proposal);
+            return None;
+        }
 
         self.note(Event::Traded { partner });
         for (side, other, pays, ..) in sides {
@@ -179,6 +200,9 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
                 self.hand_over(deed, Some(side));
             }
             self.transfer(Party::Player(side), Party::Bank, fees, Reason::Interest);
+        }
+        for (side, _, _, received, _) in sides {
+            self.offer_lifting(side, received.iter().filter_map(|&it| self.board.deed_at(it)));
         }
         Some(())
     }

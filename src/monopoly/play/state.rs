@@ -14,7 +14,7 @@ pub(crate) struct GroupCounts {
     /// Each seat owns this many of the group's deeds.
     pub owned: [u8; MAX_PLAYERS],
     mortgages: u8,
-    /// This is the sum of the streets' levels. Since building is even, it gives the `lowest` too.
+    /// This is the sum of the streets' levels. If building is even, it gives the `lowest` too.
     levels: u16,
     lowest: u8,
 }
@@ -43,7 +43,7 @@ impl RentDue {
 /// This is indexed by deed, and is so long that any byte can be looked up without a check.
 pub(super) type RentsDue = [RentDue; 256];
 
-/// The state is a position. Its last three fields follow from play, and are kept only for speed.
+/// The state is a position. Its last four fields follow from play, and are kept only for speed.
 #[derive(Clone, Debug)]
 pub(crate) struct State {
     /// The players are indexed by seat, and the titles by deed.
@@ -55,9 +55,13 @@ pub(crate) struct State {
     pub pot: Money,
     /// This seat moves next.
     pub turn: usize,
+    /// This is a copy of the rule, which every question about building needs.
+    pub builds_evenly: bool,
+    /// The fast path does not keep this up to date, but it has no events.
+    pub round: u32,
     /// This counts the times that a deed has changed hands.
     pub transfers: u64,
-    pub rents_due: RentsDue,
+    pub rents_due: Box<RentsDue>,
     pub groups: Vec<GroupCounts>,
 }
 
@@ -66,9 +70,10 @@ impl State {
     const UNLIMITED: u32 = 1_000_000;
 
     pub fn new(board: &Board, rules: &GameRules, players: usize) -> Self {
-        let player = Player { cash: rules.starting_cash, ..Player::default() };
+        let is_on_first_lap = rules.lap_before_buying || rules.speed_die;
+        let player = Player { cash: rules.starting_cash, is_on_first_lap, ..Player::default() };
         // A rent of nothing on the squares that are not deeds spares the fast path a branch.
-        let mut rents_due = [RentDue::FOR_SALE; 256];
+        let mut rents_due = Box::new([RentDue::FOR_SALE; 256]);
         rents_due[usize::from(FastMove::NO_DEED)] = RentDue { owner: 0, rent: 0 };
         Self {
             players: std::iter::repeat_n(player, players).collect(),
@@ -77,6 +82,8 @@ impl State {
             hotels: rules.hotels.map_or(Self::UNLIMITED, u32::from),
             pot: 0,
             turn: 0,
+            builds_evenly: rules.even_building,
+            round: 0,
             transfers: 0,
             rents_due,
             groups: vec![GroupCounts::default(); board.groups.len()],
@@ -109,7 +116,15 @@ impl State {
         }
         self.transfers += 1;
         self.wake_all();
-        board.group_of(deed).iter().for_each(|&each| self.update_rent_due(board, each));
+        // A street's owner changes the rent of the others only by making or breaking a full group.
+        let (group, counts) =
+            (&board.groups[board.deeds[deed].group], &self.groups[board.deeds[deed].group]);
+        let is_first_sale = old_owner.is_none()
+            && owner.is_some_and(|it| usize::from(counts.owned[it]) < group.deeds.len());
+        match is_first_sale && group.kind == DeedKind::Street {
+            true => self.update_rent_due(board, deed),
+            false => group.deeds.iter().for_each(|&each| self.update_rent_due(board, each)),
+        }
     }
 
     /// Enters a deed in a player's estate, or strikes it out. Its group must be bare.
@@ -190,31 +205,49 @@ impl State {
         self.groups[board.deeds[deed].group].levels == 0
     }
 
-    /// Returns the level of the streets of this group that may be built on, if any may. Building
-    /// needs a whole, unmortgaged colour group, must be even, and comes from the bank's stock.
+    /// Says whether a street of this group may be raised from this level. Building needs a whole,
+    /// unmortgaged colour group, is even if the rules say so, and comes from the bank's stock.
     #[inline(always)]
-    pub fn level_to_build_on(&self, board: &Board, seat: usize, number: usize) -> Option<u8> {
+    fn may_raise(&self, board: &Board, seat: usize, number: usize, level: u8) -> bool {
         let (group, counts) = (&board.groups[number], &self.groups[number]);
-        let takes_hotel = board.top_level_is_hotel & (counts.lowest + 1 == group.top_level);
-        let is_allowed = (usize::from(counts.owned[seat]) == group.deeds.len())
+        let takes_hotel = board.top_level_is_hotel & (level + 1 == group.top_level);
+        (usize::from(counts.owned[seat]) == group.deeds.len())
             & (counts.mortgages == 0)
-            & (counts.lowest < group.top_level)
-            & (select_unpredictable(takes_hotel, self.hotels, self.houses) > 0);
-        is_allowed.then_some(counts.lowest)
+            & (level < group.top_level)
+            & ((level == counts.lowest) | !self.builds_evenly)
+            & (select_unpredictable(takes_hotel, self.hotels, self.houses) > 0)
+    }
+
+    /// Lists the streets of a group that may be built on, cheapest first.
+    #[inline(always)]
+    pub fn streets_to_build_on(
+        &self,
+        board: &Board,
+        seat: usize,
+        group: usize,
+    ) -> impl DoubleEndedIterator<Item = usize> {
+        // If building is even, one level answers for the whole group.
+        let lowest = self.groups[group].lowest;
+        let is_open = !self.builds_evenly || self.may_raise(board, seat, group, lowest);
+        let streets = if is_open { &board.groups[group].by_price[..] } else { &[] };
+        streets.iter().copied().filter(move |&street| match self.titles[street].level {
+            level if self.builds_evenly => level == lowest,
+            level => self.may_raise(board, seat, group, level),
+        })
     }
 
     #[inline(always)]
     pub fn may_build(&self, board: &Board, seat: usize, deed: usize) -> bool {
-        self.level_to_build_on(board, seat, board.deeds[deed].group)
-            == Some(self.titles[deed].level)
+        self.may_raise(board, seat, board.deeds[deed].group, self.titles[deed].level)
     }
 
     #[inline(always)]
     pub fn may_sell(&self, board: &Board, seat: usize, deed: usize) -> bool {
         let (level, streets) = (self.titles[deed].level, board.group_of(deed).len());
+        let levels = self.groups[board.deeds[deed].group].levels;
         self.owner(deed) == Some(seat)
             && level > 0
-            && usize::from(level) * streets >= self.groups[board.deeds[deed].group].levels.into()
+            && (usize::from(level) * streets >= levels.into() || !self.builds_evenly)
     }
 
     pub fn may_mortgage(&self, board: &Board, seat: usize, deed: usize) -> bool {
@@ -231,6 +264,20 @@ impl State {
         };
         let Player { cash, estate, .. } = &self.players[seat];
         cash + board.by_price(estate.deeds - estate.mortgages).map(worth).sum::<Money>()
+    }
+
+    /// Returns what a player's deeds and buildings cost at list prices. A mortgaged deed counts half.
+    pub fn property(&self, board: &Board, seat: usize) -> Money {
+        let worth = |number: usize| {
+            let (deed, title) = (&board.deeds[number], self.titles[number]);
+            let price = select_unpredictable(title.mortgaged, deed.mortgage(), deed.price);
+            price + Money::from(title.level) * deed.house_cost
+        };
+        board.by_price(self.players[seat].estate.deeds).map(worth).sum()
+    }
+
+    pub fn worth(&self, board: &Board, seat: usize) -> Money {
+        self.players[seat].cash + self.property(board, seat)
     }
 
     /// Returns the interest that whoever receives this deed pays at once.

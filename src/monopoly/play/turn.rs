@@ -1,7 +1,8 @@
 //! These are the rules of one turn: jail, throws, squares and cards.
 
+use super::speed_die::SpeedFace;
 use super::{Event, GameInPlay, JailChoice, Luck, Observer, Party, Reason};
-use crate::monopoly::board::{Board, Card, Money, RentRule, Space, ThrowOutcome};
+use crate::monopoly::board::{Board, Card, Money, RentRule, Space, Step, ThrowOutcome};
 
 /// Decks in a fixed order can fall into step and loop where shuffled ones could not. After this
 /// many cards in a row, the token rests.
@@ -31,6 +32,15 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
         loop {
             let throw = self.luck.throw(seat);
             self.note(Event::Threw(throw));
+            if self.setup.rules.double_ones_bonus > 0 {
+                let bonus = self.setup.rules.bonus_for(throw);
+                self.transfer(Party::Bank, Party::Player(seat), bonus, Reason::Bonus);
+            }
+            let face =
+                self.setup.rules.speed_die.then(|| self.throw_speed_die(seat, throw)).flatten();
+            if face == Some(SpeedFace::Triple) {
+                return self.move_anywhere(seat, throw);
+            }
             let token = &mut self.state.players[seat].token;
             let ThrowOutcome::Moves { again, pays_fine } =
                 self.setup.movement.apply_throw(token, throw)
@@ -38,12 +48,15 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
                 return self.note(Event::Jailed);
             };
             if pays_fine {
-                self.pay(seat, self.tax_office(), self.board.jail_fine, Reason::Fine);
+                self.pay(seat, self.tax_office(), self.setup.rules.jail_fine, Reason::Fine);
                 if !self.is_playing(seat) {
                     return;
                 }
             }
-            let is_free = self.advance(seat, throw.total);
+            let is_free = match face {
+                None => self.advance(seat, throw.total, throw.total),
+                Some(face) => self.advance_with(seat, throw, face),
+            };
             if !(again && is_free && self.is_playing(seat)) {
                 return;
             }
@@ -52,6 +65,7 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
 
     #[inline(never)]
     fn offer_release(&mut self, seat: usize) {
+        self.offer_jail_card(seat);
         let choice = self.ask(seat, |bot, view| bot.in_jail(view));
         let player = &mut self.state.players[seat];
         if choice == JailChoice::UseCard
@@ -60,18 +74,20 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
             player.token.misses = None;
             self.decks[usize::from(deck)].take_back_jail_card();
             self.note(Event::UsedJailCard);
-        } else if choice == JailChoice::Pay && player.cash >= self.board.jail_fine {
+        } else if choice == JailChoice::Pay && player.cash >= self.setup.rules.jail_fine {
             player.token.misses = None;
-            self.pay(seat, self.tax_office(), self.board.jail_fine, Reason::Fine);
+            self.pay(seat, self.tax_office(), self.setup.rules.jail_fine, Reason::Fine);
         }
     }
 
-    /// Moves by a throw, and settles each square on the way. Returns `false` if that ends in jail.
+    /// Moves so many `squares`, and settles each square on the way. A utility's rent goes by the
+    /// `total` of the throw. Returns `false` if that ends in jail.
     #[inline(always)]
-    fn advance(&mut self, seat: usize, total: u16) -> bool {
-        let mut step = self.board.forward(self.state.players[seat].token.square, total);
+    pub(super) fn advance(&mut self, seat: usize, squares: u16, total: u16) -> bool {
+        let mut step = self.board.forward(self.state.players[seat].token.square, squares);
         for drawn in 0.. {
             self.state.players[seat].token.square = step.to;
+            self.state.players[seat].is_on_first_lap &= step.laps == 0;
             self.note(Event::Moved(step.to));
             let salary = self.setup.rules.salary_for(step);
             self.transfer(Party::Bank, Party::Player(seat), salary, Reason::Salary);
@@ -79,7 +95,7 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
                 Space::Card(deck) if drawn < MAX_CARDS_IN_A_ROW => self.draw(seat, deck),
                 Space::GoToJail => Card::GoToJail,
                 space => {
-                    self.settle_square(seat, space, step.rent, total);
+                    self.settle_square(seat, space, step, total);
                     break;
                 }
             };
@@ -99,27 +115,46 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
 
     /// Settles a square on which the token rests.
     #[inline(always)]
-    fn settle_square(&mut self, seat: usize, space: Space, rule: RentRule, total: u16) {
+    fn settle_square(&mut self, seat: usize, space: Space, step: Step, total: u16) {
         match space {
-            Space::Deed(deed) => self.land_on_deed(seat, deed.into(), rule, total),
-            Space::Tax(amount) => self.pay(seat, self.tax_office(), amount, Reason::Tax),
-            Space::FreeParking if self.setup.rules.free_parking_pot => {
-                self.transfer(Party::Pot, Party::Player(seat), self.state.pot, Reason::FreeParking)
+            Space::Deed(deed) => self.land_on_deed(seat, deed.into(), step.rent, total),
+            Space::Tax(printed) => {
+                self.pay(seat, self.tax_office(), self.tax_on(seat, step, printed), Reason::Tax)
+            }
+            Space::FreeParking => {
+                let seed = self.setup.rules.free_parking_seed;
+                for (from, amount) in [(Party::Pot, self.state.pot), (Party::Bank, seed)] {
+                    self.transfer(from, Party::Player(seat), amount, Reason::FreeParking);
+                }
             }
             _ => {}
+        }
+    }
+
+    /// Returns what the player owes on the square of a tax that the step leads to.
+    pub(super) fn tax_on(&self, seat: usize, step: Step, printed: Money) -> Money {
+        match self.setup.taxes_worth_on(step.to) {
+            true => self.setup.rules.income_tax_on(self.state.worth(self.board, seat), printed),
+            false => printed,
         }
     }
 
     #[inline(always)]
     fn land_on_deed(&mut self, seat: usize, deed: usize, rule: RentRule, total: u16) {
         let Some(owner) = self.state.owner(deed) else { return self.offer_deed(seat, deed) };
-        let collects = self.state.players[owner].collects_rent(self.setup.rules.rent_in_jail);
-        if owner != seat && collects && !self.state.titles[deed].mortgaged {
+        if self.charges(owner, seat, deed) {
             let (kind, listed) =
                 (self.board.deeds[deed].kind, self.state.rents_due[deed].rent.into());
             let rent = Board::rent_due(kind, listed, rule, total, || self.luck.fresh_throw());
             self.pay(seat, Party::Player(owner), rent, Reason::Rent);
         }
+    }
+
+    /// Says whether a deed's owner charges this visitor rent.
+    #[inline(always)]
+    pub(super) fn charges(&self, owner: usize, visitor: usize, deed: usize) -> bool {
+        let collects = self.state.players[owner].collects_rent(self.setup.rules.rent_in_jail);
+        owner != visitor && collects && !self.state.titles[deed].mortgaged
     }
 
     /// Draws a card, which goes underneath unless it is one to keep.

@@ -6,8 +6,8 @@
 
 use crate::engine::{KeyBuilder, frozen};
 use crate::monopoly::board::{
-    Board, Card, Deck, Deed, DeedKind, Dice, GameRules, Group, JailPolicy, Money, Movement,
-    MovementRules, RentRule, Space, Square, Token,
+    Board, Card, Deck, Deed, DeedKind, Dice, GameRules, Group, JailPolicy, Money, MovementRules,
+    RentRule, Space, Square, Token,
 };
 use crate::monopoly::bots::expert::ExpertParts;
 use crate::monopoly::play::{Player, State, Title};
@@ -24,7 +24,7 @@ frozen! { in_keys:
     enum JailPolicy { Leave, Stay }
 }
 
-pub(super) fn add_movement(key: &mut KeyBuilder, Movement { board, rules }: &Movement) {
+pub(super) fn add_board(key: &mut KeyBuilder, board: &Board) {
     let Board {
         names,
         spaces,
@@ -38,8 +38,9 @@ pub(super) fn add_movement(key: &mut KeyBuilder, Movement { board, rules }: &Mov
         full_group_rent_times,
         rules: _,
         by_rank: _,
+        warnings: _,
         digest: _,
-    } = &**board;
+    } = board;
     key.released((names, spaces, deeds.len()));
     for Deed { square, kind, group, price, house_cost, rents, rank: _ } in deeds {
         key.released((square, kind, group, price, house_cost, rents));
@@ -53,16 +54,27 @@ pub(super) fn add_movement(key: &mut KeyBuilder, Movement { board, rules }: &Mov
         key.released((name, cards, shuffle_every_draw));
     }
     key.released((jail, jail_holds, jail_fine, top_level_is_hotel, full_group_rent_times));
-    add_movement_rules(key, rules);
 }
 
-fn add_movement_rules(key: &mut KeyBuilder, rules: &MovementRules) {
-    let MovementRules { dice, doubles_roll_again, doubles_to_jail, square_effects } = rules;
+/// Adds the amounts of the board that is played, where they are not those that were `printed`.
+pub(super) fn add_amounts(key: &mut KeyBuilder, played: &Board, printed: &Board) {
+    let [played, printed] = [played, printed].map(|board| {
+        let deeds = board.deeds.iter().map(|deed| (deed.price, deed.house_cost, &deed.rents));
+        (&board.spaces, deeds.collect::<Vec<_>>())
+    });
+    key.named("adjusted", played, printed);
+}
+
+/// `jail_throws` is left to the caller, since the released keys have these rules twice.
+pub(super) fn add_movement_rules(key: &mut KeyBuilder, rules: &MovementRules) {
+    let MovementRules { dice, doubles_roll_again, doubles_to_jail, square_effects, jail_throws: _ } =
+        rules;
     let Dice { count, sides } = dice;
     key.released((count, sides, doubles_roll_again, doubles_to_jail, square_effects));
 }
 
-pub(super) fn add_rules(key: &mut KeyBuilder, rules: &GameRules) {
+/// `houses_before_hotel` enters with the amounts of the board, which also has the usual fine.
+pub(super) fn add_rules(key: &mut KeyBuilder, rules: &GameRules, board: &Board) {
     let GameRules {
         movement,
         starting_cash,
@@ -74,22 +86,73 @@ pub(super) fn add_rules(key: &mut KeyBuilder, rules: &GameRules) {
         free_parking_pot,
         double_salary_on_go,
         rent_in_jail,
-    } = rules;
-    add_movement_rules(key, movement);
+        jail_fine,
+        free_parking_seed,
+        lap_before_buying,
+        double_ones_bonus,
+        even_building,
+        income_tax_millionths,
+        income_tax_capped,
+        speed_die,
+        building_auctions,
+        lift_on_receipt,
+        jail_card_sales,
+        round_limit,
+        short_game: _,
+        dealt_deeds,
+        houses_before_hotel: _,
+        bankruptcy_limit,
+    } = *rules;
+    add_movement_rules(key, &movement);
     key.released((starting_cash, salary, auctions, trading, houses, hotels));
     key.released((free_parking_pot, double_salary_on_go, rent_in_jail));
+    key.named("jail_fine", jail_fine, board.jail_fine);
+    key.named("free_parking_seed", free_parking_seed, 0);
+    key.named("lap_before_buying", lap_before_buying, false);
+    key.named("double_ones_bonus", double_ones_bonus, 0);
+    key.named("even_building", even_building, true);
+    key.named("income_tax_millionths", income_tax_millionths, 0);
+    key.named("income_tax_capped", income_tax_capped || income_tax_millionths == 0, true);
+    key.named("speed_die", speed_die, false);
+    key.named("building_auctions", building_auctions, false);
+    key.named("lift_on_receipt", lift_on_receipt, false);
+    key.named("jail_card_sales", jail_card_sales, false);
+    key.named("round_limit", round_limit, None);
+    key.named("dealt_deeds", dealt_deeds, 0);
+    key.named("bankruptcy_limit", bankruptcy_limit, None);
 }
 
 pub(super) fn add_position(key: &mut KeyBuilder, position: &State) {
-    let State { players, titles, houses, hotels, pot, turn, transfers: _, rents_due: _, groups: _ } =
-        position;
+    let State {
+        players,
+        titles,
+        houses,
+        hotels,
+        pot,
+        turn,
+        builds_evenly: _,
+        round: _,
+        transfers: _,
+        rents_due: _,
+        groups: _,
+    } = position;
     key.released(players.len());
-    for Player { cash, token, jail_cards, is_out, estate: _, idle_below: _, waits_in_jail: _ } in
-        players
+    for Player {
+        cash,
+        token,
+        jail_cards,
+        is_out,
+        is_on_first_lap: _,
+        estate: _,
+        idle_below: _,
+        waits_in_jail: _,
+    } in players
     {
         let Token { square, misses, doubles } = token;
         key.released((cash, square, misses, doubles, jail_cards, is_out));
     }
+    let on_first_lap = (0..players.len()).filter(|&seat| players[seat].is_on_first_lap);
+    key.named("on_first_lap", on_first_lap.collect(), Vec::new());
     key.released(titles.len());
     for Title { owner, level, mortgaged } in titles {
         key.released((owner, level, mortgaged));

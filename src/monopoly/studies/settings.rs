@@ -3,34 +3,38 @@
 use std::sync::Arc;
 
 use super::keys;
-use crate::config::{Diagnostic, Form, Kind, Reader, Source, Value};
+use crate::config::{Diagnostic, Form, Reader, Source, Value};
 use crate::engine::KeyBuilder;
 use crate::monopoly::board::{
-    self, BUILT_IN, Board, GameRules, JailPolicy, MAX_PLAYERS, MAX_SQUARES, Money, Movement,
-    Square, read_money,
+    self, BUILT_IN, Board, GameRules, JAIL_THROWS, JailPolicy, MAX_ROUNDS, MAX_SQUARES, Money,
+    Movement, Square, read_money,
 };
-use crate::monopoly::bots::built_in_bots;
+use crate::monopoly::bots::NamedBot;
+use crate::monopoly::bots::entrant::{self, Entrant};
 use crate::monopoly::chain::Chain;
-
-const MAX_ROUNDS: u32 = 100_000;
 
 pub(super) const SQUARE_FORMS: &[Form] = &[Form::Text, Form::Integer(0, MAX_SQUARES as i64 - 1)];
 pub(super) const A_SQUARE: &str = "a square of the board, by its number or its name";
 
 /// The chain depends on these keys, so every study uses them.
-const CHAIN_KEYS: [&str; 7] = [
+const CHAIN_KEYS: [&str; 9] = [
     "board",
     "rules.dice",
     "rules.doubles_roll_again",
     "rules.doubles_to_jail",
     "rules.square_effects",
+    "rules.jail_throws",
+    "rules.short_game",
     "chain.jail",
     "chain.start",
 ];
 
 #[derive(Clone)]
 pub(crate) struct MonopolySettings {
+    /// This has the board as it is played, after `[adjust]`.
     pub movement: Movement,
+    /// This is the board as its file has it. No amount changes the chain, so the chain's key is of this.
+    printed: Arc<Board>,
     pub rules: GameRules,
     pub jail_policy: JailPolicy,
     pub start: Square,
@@ -39,8 +43,7 @@ pub(crate) struct MonopolySettings {
     pub threshold: f64,
     /// The buyer holds the deeds of these numbers.
     pub owned: Vec<usize>,
-    /// Each player is known by the name of its bot.
-    pub players: Vec<&'static str>,
+    pub players: Vec<Entrant>,
     pub max_rounds: u32,
 }
 
@@ -50,13 +53,15 @@ impl MonopolySettings {
         reader: &mut Reader,
         study: &str,
         uses: fn(&str) -> bool,
-        own_bots: &[&'static str],
+        own_bots: &[NamedBot],
     ) -> Self {
         let first_key = reader.keys_read().count();
         reader.switch("simulation.variance_reduction", true);
-        let board = read_board(reader);
-        let rules = GameRules::read(reader, &board.rules);
-        board.check_rules(reader, &rules);
+        let printed = read_board(reader);
+        printed.warnings.iter().for_each(|warning| reader.warn(warning));
+        let rules = GameRules::read(reader, &printed.rules);
+        printed.check_rules(reader, &rules);
+        let board = board::adjusted(reader, &printed, rules.houses_before_hotel);
         let jail_policy = reader
             .choice("chain.jail", &[("leave", JailPolicy::Leave), ("stay", JailPolicy::Stay)]);
         let start = reader.parse("chain.start", SQUARE_FORMS, A_SQUARE, |it| board.find_square(it));
@@ -69,12 +74,11 @@ impl MonopolySettings {
             cash: read_money(reader, "purchase.cash", rules.starting_cash),
             threshold: reader.number("purchase.threshold", 5.0, 0.0..=1000.0),
             owned: read_owned(reader, &board),
-            players: read_players(reader, own_bots),
+            players: entrant::read_players(reader, own_bots, &board),
             max_rounds: reader.integer("table.max_rounds", 1000, 1..=MAX_ROUNDS),
             movement: Movement::new(board, rules.movement),
+            printed,
         };
-
-        reader.show("table.players", settings.describe_players());
 
         let is_unused = |key: &&str| !CHAIN_KEYS.contains(key) && !uses(key);
         let unused = reader.keys_read().skip(first_key).filter(is_unused);
@@ -88,12 +92,6 @@ impl MonopolySettings {
         &self.movement.board
     }
 
-    /// Describes the players as in `1 greedy + 3 trader`.
-    pub fn describe_players(&self) -> String {
-        let runs = self.players.chunk_by(|one, next| one == next);
-        runs.map(|run| format!("{} {}", run.len(), run[0])).collect::<Vec<_>>().join(" + ")
-    }
-
     pub fn chain(&self) -> Chain {
         Chain::new(&self.movement, self.jail_policy)
     }
@@ -102,6 +100,7 @@ impl MonopolySettings {
     pub fn add_chain_to(&self, key: &mut KeyBuilder) {
         let Self {
             movement,
+            printed,
             jail_policy,
             start,
             rules: _,
@@ -112,8 +111,25 @@ impl MonopolySettings {
             players: _,
             max_rounds: _,
         } = self;
-        keys::add_movement(key, movement);
+        keys::add_board(key, printed);
+        keys::add_movement_rules(key, &movement.rules);
         key.released((jail_policy, start));
+        key.named("jail_throws", movement.rules.jail_throws, JAIL_THROWS);
+    }
+
+    pub fn add_amounts_to(&self, key: &mut KeyBuilder) {
+        keys::add_amounts(key, self.board(), &self.printed);
+    }
+
+    /// A study that rests on the chain alone calls this, instead of [`Self::check_long_run`].
+    pub fn check_chain(&self, reader: &mut Reader) {
+        if self.rules.speed_die {
+            let cause = "the chain cannot have the Speed Die: where that takes a token depends on \
+                who owns what, and on the player's choice";
+            let help = "play it with `study = \"games\"`";
+            reader.reject_with(&["rules.speed_die", "board"], Diagnostic::new(cause).help(help));
+        }
+        self.check_long_run(reader);
     }
 
     /// Refuses a chain that has no one long run, and warns of a periodic one.
@@ -122,7 +138,7 @@ impl MonopolySettings {
             return;
         }
         let Movement { board, rules } = &self.movement;
-        let key = (board.digest, rules, self.jail_policy, self.start);
+        let key = (self.printed.digest, rules, self.jail_policy, self.start);
         let find_period = || self.chain().recurrent_class(self.start).map(|class| class.period);
         let dice = rules.dice;
         match *reader.once(key, find_period) {
@@ -148,7 +164,10 @@ fn read_board(reader: &mut Reader) -> Arc<Board> {
     let names = BUILT_IN.map(|(name, _)| name);
     let name = reader.keyword_or_path("board", &names, "a board file");
     let built_in = BUILT_IN.into_iter().find(|&(known, _)| known == name);
-    let own = built_in.is_none().then(|| reader.file("board", &names, (), board::parse)).flatten();
+    let own = built_in
+        .is_none()
+        .then(|| reader.toml_or_table_file("board", &names, board::parse, board::parse_sheets))
+        .flatten();
     own.unwrap_or_else(|| {
         let (name, text) = built_in.unwrap_or(BUILT_IN[0]);
         let source = || Source::new(name, text, Default::default());
@@ -170,21 +189,4 @@ fn read_owned(reader: &mut Reader, board: &Board) -> Vec<usize> {
     let shown = if owned.is_empty() { "none".to_owned() } else { squares.join(" and ") };
     reader.show("purchase.owned", shown);
     owned
-}
-
-/// Reads the names of the players' bots. A number stands for that many traders.
-fn read_players(reader: &mut Reader, own_bots: &[&'static str]) -> Vec<&'static str> {
-    let bots: Vec<_> =
-        built_in_bots().map(|bot| bot.name).chain(own_bots.iter().copied()).collect();
-    let forms = [Form::Integer(2, MAX_PLAYERS as i64), Form::List(&[Form::Words(&bots)])];
-    let expected = format_args!("a number of traders from 2 to {MAX_PLAYERS}, or a list of bots");
-    let bot = |name: &Value| Ok(bots[name.choice(bots.iter().copied())?]);
-    let players = reader.parse("table.players", &forms, expected, |value| match value.kind {
-        Kind::List(_) => value.list(2..=MAX_PLAYERS)?.iter().map(bot).collect(),
-        _ => match value.as_integer(2..=MAX_PLAYERS as i64) {
-            Some(traders) => Ok(vec![bots[0]; traders as usize]),
-            None => Err(value.is_not(expected)),
-        },
-    });
-    players.unwrap_or_else(|| vec![bots[0]; 4])
 }

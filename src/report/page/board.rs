@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::HEAT_STEPS;
+use super::HeatLegend;
 use crate::table::{Tile, Tone, Unit};
 
 /// A square's side is this long, in the units of the picture.
@@ -15,9 +15,7 @@ const NAME_LINES: usize = 2;
 struct BoardView<'a> {
     size: usize,
     squares: Vec<SquareView<'a>>,
-    tones: Vec<Tone>,
-    coldest: String,
-    hottest: String,
+    legend: HeatLegend,
 }
 
 struct SquareView<'a> {
@@ -51,13 +49,10 @@ pub(super) fn draw(unit: Unit, tiles: &[Tile]) -> Option<String> {
             tone: Tone::Heat(heat(tile.value)),
         }
     });
-    let tone = |step| Tone::Heat(f64::from(step) / f64::from(HEAT_STEPS - 1));
     let view = BoardView {
         size: (steps + 1) * SIDE,
         squares: squares.collect(),
-        tones: (0..HEAT_STEPS).map(tone).collect(),
-        coldest: unit.exact(coldest),
-        hottest: unit.exact(hottest),
+        legend: HeatLegend { coldest: unit.exact(coldest), hottest: unit.exact(hottest) },
     };
     Some(view.to_string())
 }

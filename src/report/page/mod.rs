@@ -5,6 +5,7 @@
 //! phone.
 
 mod board;
+mod heat_map;
 mod listing;
 mod ranking;
 mod scale;
@@ -107,6 +108,18 @@ struct CardView<'a> {
     grids: GridsView<'a>,
 }
 
+#[derive(Template)]
+#[template(path = "heat_legend.html")]
+struct HeatLegend {
+    coldest: String,
+    hottest: String,
+}
+
+/// Lists the tones of heat, from the palest.
+fn heat_tones() -> impl Iterator<Item = Tone> {
+    (0..HEAT_STEPS).map(|step| Tone::Heat(f64::from(step) / f64::from(HEAT_STEPS - 1)))
+}
+
 /// Returns no markup if there is nothing to draw.
 fn figure(plot: &Plot) -> String {
     let drawing = match &plot.drawing {
@@ -114,6 +127,7 @@ fn figure(plot: &Plot) -> String {
         Drawing::XyPlot(plot) => xy_plot::draw(plot),
         Drawing::Grids(grids, legend) => Some(GridsView { grids, legend }.to_string()),
         Drawing::Board(unit, tiles) => board::draw(*unit, tiles),
+        Drawing::HeatMap(unit, map) => heat_map::draw(*unit, map),
         Drawing::Sheet(_, parts) => Some(SheetView { parts }.to_string()),
         Drawing::Card(parts, grids, legend) => Some(
             CardView { sheet: SheetView { parts }, grids: GridsView { grids, legend } }.to_string(),

@@ -18,9 +18,12 @@ const CHART_PIXELS: u32 = 640;
 const BAR_COLOUR: u32 = 0x7F_A8DA;
 const SERIES_COLOURS: [u32; 6] = [0x1F_63B5, 0xC2_571A, 0x1B_8562, 0x8F_4BB0, 0xA0_8400, 0xC2_3B72];
 
-/// A board has no form in a workbook, and a sheet or a card has a worksheet of its own.
+/// A board or a heat map has no form in a workbook, and a sheet or a card has a worksheet of its own.
 pub(super) fn can_draw(plot: &Plot) -> bool {
-    !matches!(plot.drawing, Drawing::Board(..) | Drawing::Sheet(..) | Drawing::Card(..))
+    !matches!(
+        plot.drawing,
+        Drawing::Board(..) | Drawing::HeatMap(..) | Drawing::Sheet(..) | Drawing::Card(..)
+    )
 }
 
 pub(super) fn has_chart(plot: &Plot) -> bool {
@@ -35,7 +38,9 @@ pub(super) fn draw(cursor: &mut Cursor, plot: &Plot) -> Result<(), XlsxError> {
         Drawing::Ranking(unit, entries) => ranking(cursor, *unit, entries)?,
         Drawing::XyPlot(plot) => xy_plot(cursor, plot)?,
         Drawing::Grids(grids, _) => return grids.iter().try_for_each(|it| grid(cursor, it)),
-        Drawing::Board(..) | Drawing::Sheet(..) | Drawing::Card(..) => return Ok(()),
+        Drawing::Board(..) | Drawing::HeatMap(..) | Drawing::Sheet(..) | Drawing::Card(..) => {
+            return Ok(());
+        }
     };
     let rows = match plot.drawing {
         Drawing::Ranking(..) => MIN_CHART_ROWS.max(cursor.row - top + 2),

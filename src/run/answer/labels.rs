@@ -9,7 +9,10 @@ const MAX_LISTED: usize = 12;
 impl Run {
     /// Writes a key as words, such as `free parking pot`.
     pub(in crate::run) fn setting_words(&self, key: &'static str) -> String {
-        self.labels.column(key, &[]).replace(['_', '.'], " ")
+        // A key in an inner section needs that section's name, as `group orange rent times` does.
+        let inner = key.split_once('.').map(|(_, rest)| rest).filter(|rest| rest.contains('.'));
+        let words = inner.unwrap_or_else(|| self.labels.column(key, &[]));
+        words.replace(". ", " ").replace(['_', '.'], " ")
     }
 
     /// Writes one setting at one value, such as `H17` or `salary 300`.

@@ -65,7 +65,20 @@ impl<'a> Ranking<'a> {
     fn written(&self, variant: usize) -> Option<String> {
         let text = self.figure.unit.text(self.measured(variant)?);
         let currency = self.text_of(variant, self.figure.currency);
-        Some(currency.map(|currency| with_currency(&text, currency)).unwrap_or(text))
+        let text = currency.map(|currency| with_currency(&text, currency)).unwrap_or(text);
+        Some(text + &self.aside(variant))
+    }
+
+    /// Writes the companion of the variant's figure, as in ` (20% unfinished)`.
+    fn aside(&self, variant: usize) -> String {
+        let aside = self.figure.companion.and_then(|name| {
+            let unit = self.run.figures.find(name)?.unit.with_decimals(0);
+            Some(format!(
+                " ({} {name})",
+                unit.exact(self.summary.rows[variant].figure(name)?.value)
+            ))
+        });
+        aside.unwrap_or_default()
     }
 
     fn paired(&self, variant: usize) -> PairedEstimate {
@@ -186,8 +199,16 @@ impl<'a> Ranking<'a> {
     }
 
     pub fn plots(&self) -> Vec<Plot> {
-        let FigureInfo { words, unit, .. } = self.figure;
-        let of_sweep = self.run.sweep_plots(&Quantity { words, unit, of: &|it| self.measured(it) });
+        let companion = self.figure.companion.and_then(|name| self.run.figures.find(name));
+        let of_sweep = [self.figure].into_iter().chain(companion).flat_map(
+            |FigureInfo { name, words, unit, .. }| {
+                self.run.sweep_plots(&Quantity {
+                    words,
+                    unit,
+                    of: &|it| self.summary.rows[it].figure(name),
+                })
+            },
+        );
         [self.ranked_plot(), self.setting_effects()].into_iter().chain(of_sweep).collect()
     }
 
@@ -231,7 +252,7 @@ impl<'a> Ranking<'a> {
 
     fn ranked_plot(&self) -> Plot {
         let entry = |(rank, variant): (usize, usize)| RankingEntry {
-            label: format!("{}. {}", rank + 1, self.run.label(variant)),
+            label: format!("{}. {}{}", rank + 1, self.run.label(variant), self.aside(variant)),
             value: self.measured(variant).ok_or_else(|| self.without_figure(variant)),
             exact: self.exact(variant),
             stands_out: variant == self.run.plan().baseline,
@@ -265,14 +286,18 @@ impl<'a> Ranking<'a> {
             let neighbours =
                 axis.through(baseline, MAX_LEVELS).filter(|&variant| variant != baseline);
             entries.extend(neighbours.filter_map(|variant| {
-                let label = format!("{} → {}", run.level(axis, baseline), run.level(axis, variant));
+                let (from, to) = (run.level(axis, baseline), run.level(axis, variant));
+                let label = format!("{from} → {to}{}", self.aside(variant));
                 let exact =
                     self.exact(variant).zip(self.exact(baseline)).map(|(own, base)| own - base);
                 Some(RankingEntry { exact, ..RankingEntry::new(label, self.difference(variant)?) })
             }));
         }
         if !entries.is_empty() {
-            let origin = RankingEntry::new("the baseline", Measured::exact(0.0));
+            let origin = RankingEntry::new(
+                format!("the baseline{}", self.aside(baseline)),
+                Measured::exact(0.0),
+            );
             entries.insert(0, RankingEntry { stands_out: true, ..origin });
         }
         let is_sampled = axes.iter().any(|axis| axis.is_longer_than(MAX_LEVELS));

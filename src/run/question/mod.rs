@@ -71,7 +71,7 @@ impl Figures {
         let headline =
             given.or(sought.filter(|it| it.kind == FigureKind::Estimate)).unwrap_or(usual);
         let is_ranked = |figure: &FigureInfo| study.is_ranked || figure.name != own.name;
-        let ranked = given.or(sought).or(Some(usually_ranked)).filter(is_ranked);
+        let ranked = given.filter(is_ranked).or(sought).or(Some(usually_ranked)).filter(is_ranked);
         Ok(Self { headline, sought: sought.unwrap_or(headline), ranked, ..figures })
     }
 

@@ -44,7 +44,7 @@ pub(crate) fn weigh_staying(view: &ExpertView, opponents: &Opponents) -> StayVer
         }
     }
     let has_card = view.jail_cards(me) > 0;
-    let fine = if has_card { 0.0 } else { board.jail_fine as f64 };
+    let fine = if has_card { 0.0 } else { view.setup.rules.jail_fine as f64 };
     let uncollected = if view.setup.rules.rent_in_jail { 0.0 } else { own_rent };
     let earnings =
         stay.income + fine - stay.turns_in_jail * view.rivals().count() as f64 * uncollected;
@@ -53,7 +53,7 @@ pub(crate) fn weigh_staying(view: &ExpertView, opponents: &Opponents) -> StayVer
     let income = now.with_cost(me, -earnings as Money).lead(me) - lead;
     let choice = match rent_avoided + deeds_missed + income < 0.0 {
         true if has_card => JailChoice::UseCard,
-        true if funds.cash >= board.jail_fine => JailChoice::Pay,
+        true if funds.cash >= view.setup.rules.jail_fine => JailChoice::Pay,
         _ => JailChoice::Throw,
     };
     StayVerdict { rent_avoided, deeds_missed, income, choice }

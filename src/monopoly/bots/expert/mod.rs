@@ -24,7 +24,9 @@ use std::sync::Arc;
 
 use super::baseline::cautious;
 use crate::monopoly::board::{Money, Square};
-use crate::monopoly::play::{Bot, Dealing, Development, JailChoice, Liquidation, Trade, View};
+use crate::monopoly::play::{
+    Bot, Dealing, Development, Extra, JailChoice, Liquidation, Trade, View,
+};
 use buying::Appraisal;
 use trading::Negotiator;
 
@@ -126,6 +128,20 @@ impl Bot for Expert {
         let next = self.planned_steps.get_or_insert_with(plan).pop();
         self.planned_steps.take_if(|_| next.is_none());
         next
+    }
+
+    fn limit_for(&mut self, view: &View, extra: Extra) -> Money {
+        match extra {
+            // An auction changes the cash and the stock that the plan counted on.
+            Extra::Building(_) => self.planned_steps = None,
+            Extra::JailCard
+                if view.jail_cards(view.me()) == 0 && self.in_jail(view) == JailChoice::Throw =>
+            {
+                return 0;
+            }
+            _ => {}
+        }
+        self.fallback.limit_for(view, extra)
     }
 
     fn raise(&mut self, view: &View, _: Money) -> Option<Liquidation> {

@@ -1,8 +1,8 @@
 //! The exact chain gives these odds for a board and its rules, once for all games.
 
 use crate::monopoly::board::{
-    Board, Card, DeedKind, GameRules, Group, JAIL_THROWS, JailPolicy, Money, Movement, Space,
-    Square, ThrowOutcome, Token,
+    Board, Card, DeedKind, GameRules, Group, JailPolicy, Money, Movement, Space, Square,
+    ThrowOutcome, Token,
 };
 use crate::monopoly::chain::{Chain, Landings, TurnFlows};
 
@@ -122,7 +122,7 @@ fn income_of_throw(movement: &Movement, rules: &GameRules, from: Token) -> f64 {
             }
             _ => 0.0,
         };
-        (rules.salary_for(step) - Money::from(pays_fine) * board.jail_fine) as f64 + on_square
+        (rules.salary_for(step) - Money::from(pays_fine) * rules.jail_fine) as f64 + on_square
     };
     movement.rules.dice.throws().into_iter().map(|(throw, chance)| chance * of_throw(throw)).sum()
 }
@@ -181,5 +181,5 @@ fn stay_effects(
         }
         effect
     };
-    (0..JAIL_THROWS.into()).map(stay).collect()
+    (0..movement.rules.jail_throws.into()).map(stay).collect()
 }

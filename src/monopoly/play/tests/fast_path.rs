@@ -22,7 +22,7 @@ proptest! {
     #![proptest_config(seeded_cases(2000))]
 
     #[test]
-fn a_game_on_the_fast_path_ends_as_one_that_is_watched(case in any_case(), first in 0..8_usize) {
+    fn a_game_on_the_fast_path_ends_as_one_that_is_watched(case in any_case(), first in 0..8_usize) {
         let first = first % case.bots.len();
         prop_assert_eq!(outcome(&case, first, ()), outcome(&case, first, Vec::new()));
     }

@@ -63,6 +63,10 @@ impl Bot for RandomBot {
         Some(kinds[self.0.below(5).min(2) as usize](square))
     }
 
+    fn limit_for(&mut self, view: &View, _: Extra) -> Money {
+        self.bid_limit(view, Square::GO)
+    }
+
     fn raise(&mut self, view: &View, _: Money) -> Option<Liquidation> {
         let square = self.square(view, view.me());
         Some([Liquidation::Mortgage, Liquidation::SellBuilding][self.0.below(2) as usize](square))
@@ -72,6 +76,7 @@ impl Bot for RandomBot {
 /// The auditor keeps books of its own from the events alone.
 struct Auditor<'a> {
     board: &'a Board,
+    rules: GameRules,
     start: State,
     cash: Vec<Money>,
     pot: Money,
@@ -81,7 +86,12 @@ struct Auditor<'a> {
 impl Observer for Auditor<'_> {
     fn see(&mut self, state: &State, event: Event) {
         match event {
-            Event::Paid { from, to, amount, .. } => {
+            Event::Paid { from, to, amount, reason } => {
+                if let (Party::Player(buyer), Reason::Price | Reason::Bid) = (from, reason) {
+                    assert!(
+                        !(self.rules.lap_before_buying && state.players[buyer].is_on_first_lap)
+                    );
+                }
                 assert!(amount > 0 && from != to);
                 for (party, change) in [(from, -amount), (to, amount)] {
                     match party {
@@ -120,7 +130,7 @@ impl Auditor<'_> {
             assert!(title.owner.is_some() && title.level <= self.board.deeds[deed].top_level());
             for other in self.board.group_of(deed).iter().map(|&other| state.titles[other]) {
                 assert!(other.owner == title.owner && !other.mortgaged);
-                assert!(other.level + 1 >= title.level);
+                assert!(other.level + 1 >= title.level || !self.rules.even_building);
             }
         }
         assert_eq!(buildings, (self.start.houses, self.start.hotels));
@@ -128,7 +138,7 @@ impl Auditor<'_> {
 
     /// Checks that what the state keeps for speed is what a search of the titles finds.
     fn check_titles(&self, state: &State) {
-        let board = self.board;
+        let (board, is_free) = (self.board, !self.rules.even_building);
         let mut estates = vec![Estate::default(); state.players.len()];
         for (number, (deed, title)) in board.deeds.iter().zip(&state.titles).enumerate() {
             let group: Vec<_> =
@@ -154,11 +164,14 @@ impl Auditor<'_> {
                 }
 
                 let may_build = lacks(0)
-                    && group.iter().all(|each| !each.mortgaged && each.level >= title.level)
+                    && group
+                        .iter()
+                        .all(|each| !each.mortgaged && (each.level >= title.level || is_free))
                     && title.level < deed.top_level()
                     && state.has_stock_for(board, number, title.level + 1);
-                let may_sell =
-                    owns && title.level > 0 && group.iter().all(|each| each.level <= title.level);
+                let may_sell = owns
+                    && title.level > 0
+                    && group.iter().all(|each| each.level <= title.level || is_free);
                 assert_eq!(state.may_build(board, seat, number), may_build);
                 assert_eq!(state.may_sell(board, seat, number), may_sell);
             }
@@ -176,9 +189,24 @@ prop_compose! {
         salary in select(&[0, 50, 200_i64]),
         houses in select(&[None, Some(0), Some(5), Some(13), Some(32)]),
         hotels in select(&[None, Some(0), Some(2), Some(12)]),
+        // Each of these is on in a quarter of the cases, so that the usual game is well tried too.
+        rare in prop::array::uniform12(prop::bool::weighted(0.25)),
+        jail_fine in select(&[0, 50, 50, 400_i64]),
     ) -> GameRules {
         let [auctions, trading, free_parking_pot, double_salary_on_go, rent_in_jail] = switches;
-        GameRules { movement, starting_cash, salary, auctions, trading, houses, hotels, free_parking_pot, double_salary_on_go, rent_in_jail }
+        let [seed, lap_before_buying, bonus, uneven, taxed, income_tax_capped, speed_die, building_auctions, lift_on_receipt, jail_card_sales, limit, short] = rare;
+        let rules = GameRules {
+            movement, starting_cash, salary, auctions, trading, houses, hotels, free_parking_pot, double_salary_on_go, rent_in_jail,
+            jail_fine, lap_before_buying, income_tax_capped, building_auctions, lift_on_receipt, jail_card_sales,
+            free_parking_seed: 100 * Money::from(seed),
+            double_ones_bonus: 300 * Money::from(bonus),
+            even_building: !uneven,
+            income_tax_millionths: 250_000 * u32::from(taxed),
+            speed_die: speed_die && movement.dice.count == 2,
+            round_limit: limit.then_some(60),
+            ..GameRules::default()
+        };
+        rules.with_short_game(short)
     }
 }
 
@@ -199,7 +227,9 @@ prop_compose! {
         bots in vec(prop_oneof![30 => 0..4_usize, 1 => Just(4), 15 => Just(5)], 2..=8),
         seed in any::<u64>(),
     ) -> Case {
-        Case { board, rules, bots, seed }
+        let mut board = Board::clone(&board);
+        rules.houses_before_hotel.inspect(|&houses| board.limit_houses(houses));
+        Case { board: board.into(), rules, bots, seed }
     }
 }
 
@@ -240,13 +270,17 @@ fn the_books_balance_after_every_action() {
     proptest!(seeded_cases(2000), |(case in any_case())| {
         let (board, players) = (&*case.board, case.bots.len());
         let cash = vec![case.rules.starting_cash; players];
-        let auditor = Auditor { board, start: case.start(), cash, pot: 0, losers: Vec::new() };
+        let auditor = Auditor { board, rules: case.rules, start: case.start(), cash, pot: 0, losers: Vec::new() };
         case.play(case.start(), auditor, |result, game| {
-            assert_eq!(result.winner.is_some(), game.observer.losers.len() + 1 == players);
+            let (losers, rules) = (game.observer.losers.len(), case.rules);
+            let has_ended = losers + 1 == players || rules.bankruptcy_limit == Some(losers as u8);
+            assert_eq!(result.winner.is_some(), has_ended || rules.round_limit == Some(result.rounds));
+            let worth = |seat| game.state.worth(board, seat);
+            assert!(result.winner.is_none_or(|winner| (0..players).all(|it| worth(it) <= worth(winner))));
             let held: usize = game.state.players.iter().map(|player| player.jail_cards.len()).sum();
             let in_decks: usize = game.decks.iter().map(|deck| deck.len()).sum();
             assert_eq!(held + in_decks, board.decks.iter().map(|deck| deck.cards.len()).sum::<usize>());
-            finished.set(finished.get() + usize::from(result.winner.is_some()));
+            finished.set(finished.get() + usize::from(has_ended));
         });
     });
     assert!(finished.get() > 500, "too few games reach a bankruptcy to test them: {finished:?}");

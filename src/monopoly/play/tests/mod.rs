@@ -3,6 +3,7 @@
 mod baselines;
 mod debts;
 mod fast_path;
+mod house_rules;
 mod invariants;
 mod property;
 mod turns;
@@ -18,9 +19,9 @@ use crate::monopoly::testing::classic;
 const CHANCE: usize = 0;
 const CHEST: usize = 1;
 
-/// This luck has chosen throws, and leaves decks in the order in which they are given.
+/// This luck has chosen throws and picks. With no picks, it leaves decks in the order that they have.
 #[derive(Default)]
-struct ScriptedLuck(VecDeque<(u16, u16)>);
+struct ScriptedLuck(VecDeque<(u16, u16)>, VecDeque<usize>);
 
 impl Luck for ScriptedLuck {
     fn peek(&mut self, _: usize) -> Throw {
@@ -37,7 +38,7 @@ impl Luck for ScriptedLuck {
     }
 
     fn pick(&mut self, cards: usize) -> usize {
-        cards - 1
+        self.1.pop_front().unwrap_or(cards - 1)
     }
 }
 
@@ -52,6 +53,7 @@ impl Observer for Vec<Event> {
 struct Puppet {
     buys: bool,
     bid: Money,
+    extra_limit: Money,
     jail: Option<JailChoice>,
     trade: Option<Trade>,
     developments: VecDeque<Development>,
@@ -81,6 +83,10 @@ impl Bot for Puppet {
 
     fn develop(&mut self, _: &View) -> Option<Development> {
         self.developments.pop_front()
+    }
+
+    fn limit_for(&mut self, _: &View, _: Extra) -> Money {
+        self.extra_limit
     }
 
     fn raise(&mut self, _: &View, _: Money) -> Option<Liquidation> {

@@ -178,7 +178,7 @@ impl Adviser<'_> {
     }
 
     fn jail(&self) -> Question {
-        let (view, fine) = (&self.view, self.board.jail_fine);
+        let (view, fine) = (&self.view, self.rules.jail_fine);
         if !view.is_in_jail(view.me()) {
             return Question::new("jail", "The player is not in jail.");
         }

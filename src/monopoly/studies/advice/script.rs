@@ -3,7 +3,7 @@
 use crate::engine::{Block, Cancel, Cancelled};
 use crate::monopoly::board::{Money, Square};
 use crate::monopoly::play::{
-    Bot, Dealing, Development, GameInPlay, JailChoice, Liquidation, SeededLuck, Trade, View,
+    Bot, Dealing, Development, Extra, GameInPlay, JailChoice, Liquidation, SeededLuck, Trade, View,
 };
 use crate::monopoly::studies::games::GameTable;
 
@@ -109,6 +109,10 @@ impl Bot for ScriptedBot {
         let (&next, rest) = steps.split_first()?;
         self.script.developments = Some(rest.to_vec());
         Some(next)
+    }
+
+    fn limit_for(&mut self, view: &View, extra: Extra) -> Money {
+        self.bot.limit_for(view, extra)
     }
 
     fn raise(&mut self, view: &View, debt: Money) -> Option<Liquidation> {

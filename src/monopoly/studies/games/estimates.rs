@@ -2,7 +2,9 @@
 
 use std::f64::consts::FRAC_1_SQRT_2;
 
-use super::tally::{GamesTally, Ratio};
+use super::Games;
+use super::course_sums::{Quantity, Shape};
+use super::tally::{FIRST_OF_FINISHED, GamesTally, Ratio};
 use crate::engine::{NamedEstimate, Tally};
 use crate::stats::{self, Estimate};
 use crate::study::FigureInfo;
@@ -15,43 +17,95 @@ pub(super) const SHARE: Unit = Unit::percent(1);
 const WHOLE: Unit = Unit::number(0);
 
 pub(super) const TURNS: FigureInfo =
-    FigureInfo::estimate("turns_per_game", "number of turns a game", WHOLE);
+    FigureInfo::estimate("turns_per_game", "number of turns a game", WHOLE).beside(UNFINISHED.name);
 pub(super) const P10: FigureInfo =
-    FigureInfo::estimate("rounds_p10", "10th percentile of the rounds", WHOLE);
+    FigureInfo::estimate("rounds_p10", "10th percentile of the rounds", WHOLE)
+        .beside(UNFINISHED.name);
 pub(super) const MEDIAN: FigureInfo =
-    FigureInfo::estimate("rounds_median", "median length in rounds", WHOLE);
+    FigureInfo::estimate("rounds_median", "median length in rounds", WHOLE).beside(UNFINISHED.name);
 pub(super) const P90: FigureInfo =
-    FigureInfo::estimate("rounds_p90", "90th percentile of the rounds", WHOLE);
+    FigureInfo::estimate("rounds_p90", "90th percentile of the rounds", WHOLE)
+        .beside(UNFINISHED.name);
 pub(super) const MEAN: FigureInfo =
-    FigureInfo::estimate("rounds_mean", "mean length in rounds", Unit::number(1));
+    FigureInfo::estimate("rounds_mean", "mean length in rounds", Unit::number(1))
+        .beside(UNFINISHED.name);
 pub(super) const FIRST_PLAYER: FigureInfo =
     FigureInfo::estimate("first_player_win_rate", "win rate of the first player", SHARE);
 pub(super) const FIRST_SEAT: FigureInfo =
     FigureInfo::estimate("first_seat_win_rate", "win rate of the first seat", SHARE);
 
-/// Returns the ratio that an estimate is. A quantile is none.
-pub(super) fn ratio_of(name: &str) -> Option<Ratio> {
-    let ratios = [
-        (TURNS, Ratio::TurnsPerGame),
-        (MEAN, Ratio::MeanRounds),
-        (FIRST_PLAYER, Ratio::PlayerWins(0)),
-        (FIRST_SEAT, Ratio::SeatWins(0)),
-    ];
-    ratios.into_iter().find(|(figure, _)| figure.name == name).map(|(_, ratio)| ratio)
+pub(super) const UNFINISHED: FigureInfo =
+    FigureInfo::estimate("unfinished", "share of games unfinished", SHARE);
+pub(super) const FIRST_OUT: FigureInfo = FigureInfo::estimate(
+    "first_out_round",
+    "round in which the first player goes out",
+    Unit::number(1),
+);
+pub(super) const LEAD_CHANGES: FigureInfo =
+    FigureInfo::estimate("lead_changes", "number of lead changes", Unit::number(1));
+pub(super) const LEADS_FROM: FigureInfo = FigureInfo::estimate(
+    "winner_leads_from_round",
+    "round from which the winner leads",
+    Unit::number(1),
+);
+pub(super) const LEADS_FROM_SHARE: FigureInfo = FigureInfo::estimate(
+    "winner_leads_from_share",
+    "share of a game before the winner leads",
+    SHARE,
+);
+
+const OF_COURSES: [(FigureInfo, Quantity); 4] = [
+    (FIRST_OUT, Quantity::ExitRound(0)),
+    (LEAD_CHANGES, Quantity::LeadChanges),
+    (LEADS_FROM, Quantity::LeadsFromRound),
+    (LEADS_FROM_SHARE, Quantity::LeadsFromShare),
+];
+
+impl Games {
+    pub(super) fn shape(&self) -> Shape {
+        Shape { players: self.players().len(), groups: self.common.board().groups.len() }
+    }
+
+    /// Works out an estimate from headline sums, which give no quantile.
+    pub(super) fn estimate_of_sums(&self, name: &str, sums: &[i64]) -> Option<f64> {
+        let ratios = [
+            (TURNS, Ratio::TurnsPerGame),
+            (MEAN, Ratio::MeanRounds),
+            (FIRST_PLAYER, Ratio::PlayerWins(0)),
+            (FIRST_SEAT, Ratio::SeatWins(0)),
+        ];
+        if let Some((_, ratio)) = ratios.into_iter().find(|(figure, _)| figure.name == name) {
+            return Some(ratio.of_sums(sums));
+        }
+        match OF_COURSES.into_iter().find(|(figure, _)| figure.name == name) {
+            Some((_, quantity)) => self.shape().mean_of_sums(quantity, sums, FIRST_OF_FINISHED),
+            None => (name == UNFINISHED.name).then(|| 1.0 - Ratio::Finished.of_sums(sums)),
+        }
+    }
 }
 
 impl GamesTally {
     /// Gives the summary's estimates besides the share of games that finish.
-    pub(super) fn other_estimates(&self, max_rounds: u32) -> Vec<NamedEstimate> {
-        vec![
-            (TURNS.name, self.turns_per_game(max_rounds)),
+    pub(super) fn other_estimates(&self, settings: &Games) -> Vec<NamedEstimate> {
+        let mut estimates = vec![
+            (TURNS.name, self.turns_per_game(settings.common.max_rounds)),
             (P10.name, self.length_quantile(10)),
             (MEDIAN.name, self.length_quantile(50)),
             (P90.name, self.length_quantile(90)),
             (FIRST_PLAYER.name, self.share(Ratio::PlayerWins(0))),
             (FIRST_SEAT.name, self.share(Ratio::SeatWins(0))),
             (MEAN.name, self.mean_rounds()),
-        ]
+            (UNFINISHED.name, self.unfinished()),
+        ];
+        let courses = self.courses(settings.shape());
+        estimates.extend(
+            OF_COURSES.map(|(it, quantity)| (it.name, courses.and_then(|all| all.mean(quantity)))),
+        );
+        estimates
+    }
+
+    pub(super) fn unfinished(&self) -> Option<Estimate> {
+        Estimate::of_share(self.work() - self.finished(), self.work())
     }
 
     pub(super) fn finished(&self) -> u64 {

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::course::Course;
 use super::settings::{Games, HeadStart};
-use crate::engine::{Block, Cancel, Cancelled};
+use crate::engine::{Backend, Block, Cancel, Cancelled};
 use crate::monopoly::board::{Board, DeedKind, Money};
-use crate::monopoly::bots::NamedBot;
+use crate::monopoly::bots::entrant::Entrant;
 use crate::monopoly::bots::expert::Expertise;
 use crate::monopoly::play::{Bot, GameInPlay, GameResult, GameSetup, Observer, SeededLuck, State};
 use crate::monopoly::studies::settings::MonopolySettings;
@@ -32,21 +33,23 @@ pub(crate) struct GameTable {
     /// The experts play by this, if any are at the table.
     pub expertise: Option<Arc<Expertise>>,
     pub start: State,
-    pub players: Vec<NamedBot>,
+    pub players: Vec<Entrant>,
     rotate_seats: bool,
     pub head_start: HeadStart,
+    pub follows_all: bool,
 }
 
 impl GameTable {
     pub fn new(settings: &Games, landings: &[f64]) -> Self {
-        let Games { ref common, ref players, rotate_seats, head_start, .. } = *settings;
+        let Games { ref common, rotate_seats, head_start, follows_all, .. } = *settings;
+        let players = common.players.clone();
         let MonopolySettings { rules, max_rounds, threshold, jail_policy, start, .. } = *common;
         let board = common.movement.board.clone();
         let setup = GameSetup::new(board, rules, max_rounds, landings.to_vec(), threshold);
         let expertise = settings.expert.map(|it| Expertise::new(it, &setup, jail_policy, start));
         let new_game = || State::new(common.board(), &rules, players.len());
         let start = settings.position.as_deref().map_or_else(new_game, State::clone);
-        Self { setup, expertise, start, players: players.clone(), rotate_seats, head_start }
+        Self { setup, expertise, start, players, rotate_seats, head_start, follows_all }
     }
 
     /// Makes the bot of one of the players, for one game.
@@ -62,6 +65,24 @@ impl GameTable {
     /// Returns the index in `players` of whoever has this seat in the block's game number `game`.
     pub fn player_in(&self, seat: usize, game: usize) -> usize {
         (seat + if self.rotate_seats { game } else { 0 }) % self.players.len()
+    }
+
+    /// Returns the block of a run's game number `number`, and the game's number within it.
+    pub fn locate(&self, seed: u64, number: u64) -> (Block, usize) {
+        let per_block = self.games_per_block() as u64;
+        (Block::new(seed, number / per_block, Backend::SCALAR), (number % per_block) as usize)
+    }
+
+    /// Plays a game from the start, and notes its course.
+    pub(super) fn play_course(
+        &self,
+        block: &Block,
+        game: usize,
+        follows_rounds: bool,
+        cancel: Cancel,
+    ) -> Result<(GameResult, Course<'_>), Cancelled> {
+        let course = Course::new(&self.setup.movement.board, &self.start, follows_rounds);
+        self.play(self.start.clone(), block, game, course, cancel)
     }
 
     pub fn play<O: Observer>(

@@ -1,6 +1,10 @@
 //! The `games` study plays whole games between bots.
 
+mod course;
+mod course_sums;
+mod course_tables;
 mod estimates;
+mod game_list;
 mod game_table;
 mod replay;
 mod report;
@@ -8,7 +12,7 @@ mod settings;
 mod tables;
 mod tally;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::keys;
 use crate::engine::{
@@ -16,6 +20,7 @@ use crate::engine::{
     StudyId, Task, frozen,
 };
 use crate::stats::{Batches, Estimate};
+use game_list::GameList;
 use replay::Replay;
 use settings::HeadStart;
 use tally::{GamesTally, Ratio};
@@ -27,18 +32,30 @@ pub(super) use tally::merge_each;
 
 frozen! { in_keys: enum HeadStart { None, Free, Paid } }
 
+/// These files need some games to be played again.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Records {
+    replay: Option<Replay>,
+    list: Option<GameList>,
+}
+
+impl Records {
+    /// Raise it when either is worded or stored differently, so that stored ones are not used.
+    const VERSION: u32 = 2;
+}
+
 impl Simulation for Games {
     const ID: StudyId = StudyId { game: "monopoly", name: "games", version: 1 };
     const DEFAULT_WORK: u64 = 10_000;
     const HEADLINE_OF_SUMS: Option<FigureOfSums<Self>> =
         Some(|_, sums| Ratio::Finished.of_sums(sums));
-    const FOLLOW_UP: &str = "replay";
+    const FOLLOW_UP: &str = "replay and list of games";
 
     /// This holds one player's landings on each deed in one turn. It is empty if no bot needs them.
     type Analysis = Vec<f64>;
     type Player = GameTable;
     type Tally = GamesTally;
-    type FollowUp = Replay;
+    type FollowUp = Records;
     type Cache = ();
 
     fn analysis_key(&self, key: &mut KeyBuilder) {
@@ -49,17 +66,27 @@ impl Simulation for Games {
     fn work_key(&self, key: &mut KeyBuilder) {
         let Self {
             common,
-            players,
             position,
             rotate_seats,
             head_start,
             expert,
             needs_odds: _,
             replay: _,
+            follows_all,
+            lists_games: _,
         } = self;
         common.add_chain_to(key);
-        keys::add_rules(key, &common.rules);
-        let players: Vec<_> = players.iter().map(|bot| (bot.name, bot.version)).collect();
+        common.add_amounts_to(key);
+        keys::add_rules(key, &common.rules, common.board());
+        let habits = common
+            .players
+            .iter()
+            .enumerate()
+            .filter_map(|(at, it)| Some((at, it.habits.as_ref()?)));
+        key.named("habits", habits.collect(), Vec::new());
+        key.named("follow_all", *follows_all, false);
+        let players: Vec<_> =
+            common.players.iter().map(|it| (it.base.name, it.base.version)).collect();
         key.released((common.max_rounds, common.threshold, players, position.is_some()));
         position.iter().for_each(|position| keys::add_position(key, position));
         key.released((rotate_seats, head_start, expert.is_some()));
@@ -92,11 +119,11 @@ impl Simulation for Games {
     }
 
     fn other_estimates(&self, _: &Vec<f64>, tally: &GamesTally, _: &Batches) -> Vec<NamedEstimate> {
-        tally.other_estimates(self.common.max_rounds)
+        tally.other_estimates(self)
     }
 
-    fn other_of_sums(_: &Evaluation<Self>, name: &str, sums: &[i64]) -> Option<f64> {
-        Some(estimates::ratio_of(name)?.of_sums(sums))
+    fn other_of_sums(variant: &Evaluation<Self>, name: &str, sums: &[i64]) -> Option<f64> {
+        variant.settings.estimate_of_sums(name, sums)
     }
 
     fn step(of: &Evaluation<Self>, pair: [&Evaluation<Self>; 2], name: &str) -> Option<f64> {
@@ -128,20 +155,30 @@ impl Simulation for Games {
     }
 
     fn has_follow_up(&self) -> bool {
-        self.replay.is_some()
+        self.replay.is_some() || self.lists_games
+    }
+
+    fn follow_up_work(&self) -> Option<u64> {
+        self.lists_games.then_some(GameList::MAX_GAMES)
     }
 
     fn follow_up_key(variant: &Evaluation<Self>) -> impl Serialize {
-        (Replay::VERSION, variant.blocks_key, variant.settings.replay)
+        let Evaluation { settings, blocks_key, .. } = variant;
+        let labels: Vec<_> = settings.players().iter().map(|it| (&it.name, it.bot)).collect();
+        (Records::VERSION, *blocks_key, settings.replay, labels, GameList::length(variant))
     }
 
     fn follow_up(
         variant: &Evaluation<Self>,
         (): &mut (),
         task: &Task,
-    ) -> Result<Option<Replay>, Cancelled> {
+    ) -> Result<Option<Records>, Cancelled> {
         let table = GameTable::new(variant.settings, &variant.analysis);
         let play = |number| Replay::play(&table, variant.seed, number, task.cancel);
-        variant.settings.replay.map(play).transpose()
+        let list = |games| GameList::play(&table, variant.seed, games, task);
+        Ok(Some(Records {
+            replay: variant.settings.replay.map(play).transpose()?,
+            list: GameList::length(variant).map(list).transpose()?,
+        }))
     }
 }

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::game_table::GameTable;
-use crate::engine::{Backend, Block, Cancel, Cancelled};
-use crate::monopoly::board::{Board, Card, DeedKind};
-use crate::monopoly::play::{Event, GameResult, Observer, Party, Reason, State};
+use crate::engine::{Cancel, Cancelled};
+use crate::monopoly::board::{Board, Card, DeedKind, Money, Square};
+use crate::monopoly::play::{Event, GameResult, Observer, Party, Reason, SpeedFace, State, Trade};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Replay {
@@ -16,9 +16,6 @@ pub(crate) struct Replay {
 }
 
 impl Replay {
-    /// Raise it when the log is worded or stored differently, so that stored ones are not used.
-    pub const VERSION: u32 = 1;
-
     /// Plays the run's game number `number` again.
     pub fn play(
         table: &GameTable,
@@ -26,15 +23,14 @@ impl Replay {
         number: u64,
         cancel: Cancel,
     ) -> Result<Self, Cancelled> {
-        let per_block = table.games_per_block() as u64;
-        let block = Block::new(seed, number / per_block, Backend::SCALAR);
-        let game = (number % per_block) as usize;
-        let players: Vec<usize> =
-            (0..table.players.len()).map(|seat| table.player_in(seat, game)).collect();
-        let seating = players.iter().map(|&at| format!("P{at} ({})", table.players[at].name));
+        let (block, game) = table.locate(seed, number);
+        let players = (0..table.players.len()).map(|seat| table.player_in(seat, game));
+        let name = |at: usize| table.players[at].name.clone().unwrap_or_else(|| format!("P{at}"));
+        let seating = players.clone().map(|at| format!("{} ({})", name(at), table.players[at].bot));
         let seating = seating.collect::<Vec<_>>().join(", ");
-        let log =
-            Log { board: &table.setup.movement.board, player_in_seat: players, lines: Vec::new() };
+        let (board, names) = (&table.setup.movement.board, players.map(name).collect());
+        let holdings = vec![String::new(); table.players.len()];
+        let log = Log { board, names, holdings, lines: Vec::new() };
         let (GameResult { winner, rounds, .. }, mut log) =
             table.play(table.start.clone(), &block, game, log, cancel)?;
         log.lines.push(match winner {
@@ -58,16 +54,45 @@ impl Replay {
 
 struct Log<'a> {
     board: &'a Board,
-    player_in_seat: Vec<usize>,
+    /// This and `holdings`, which are as they were last written, are indexed by seat.
+    names: Vec<String>,
+    holdings: Vec<String>,
     lines: Vec<String>,
 }
 
 impl Log<'_> {
     fn party(&self, party: Party) -> String {
         match party {
-            Party::Player(seat) => format!("P{}", self.player_in_seat[seat]),
+            Party::Player(seat) => self.names[seat].clone(),
             Party::Bank => "the bank".to_owned(),
             Party::Pot => "the pot".to_owned(),
+        }
+    }
+
+    /// Writes what each player holds, where that has changed since it was last written.
+    fn write_holdings(&mut self, state: &State) {
+        let board = self.board;
+        let deed = |number: usize| {
+            let (name, title) = (board.deed_name(number), state.titles[number]);
+            match board.buildings(number, title.level) {
+                _ if title.mortgaged => format!("{name} (mortgaged)"),
+                (0, 0) => name.to_owned(),
+                (1, 0) => format!("{name} (1 house)"),
+                (houses, 0) => format!("{name} ({houses} houses)"),
+                _ => format!("{name} (hotel)"),
+            }
+        };
+        for (seat, player) in state.players.iter().enumerate().filter(|(_, it)| !it.is_out) {
+            let deeds =
+                (0..board.deeds.len()).filter(|&it| state.owner(it) == Some(seat)).map(deed);
+            let cards = player.jail_cards.iter().map(|_| "a jail card".to_owned());
+            let held = deeds.chain(cards).collect::<Vec<_>>().join(", ");
+            if held != self.holdings[seat] {
+                let (name, worth) = (&self.names[seat], state.worth(board, seat));
+                let words = if held.is_empty() { "only cash" } else { &held };
+                self.lines.push(format!("Holdings: {name} is worth {worth}, with {words}"));
+                self.holdings[seat] = held;
+            }
         }
     }
 
@@ -106,10 +131,23 @@ fn purpose(reason: Reason) -> &'static str {
         Reason::Interest => "interest",
         Reason::Trade => "the trade",
         Reason::Bankruptcy => "all that is left",
+        Reason::Bonus => "double ones",
+        Reason::JailCard => "a jail card",
     }
 }
 
 impl Observer for Log<'_> {
+    fn see_refusal(&mut self, Trade { partner, give, take, pay }: &Trade) {
+        let side = |deeds: &[Square], cash: Money| {
+            let deeds = deeds.iter().map(|&deed| self.board.name(deed).to_owned());
+            let parts: Vec<_> =
+                deeds.chain((cash > 0).then(|| format!("{cash} in cash"))).collect();
+            if parts.is_empty() { "nothing".to_owned() } else { parts.join(" and ") }
+        };
+        let (given, taken, partner) = (side(give, *pay), side(take, -pay), &self.names[*partner]);
+        self.lines.push(format!("  offers {given} for {taken}, which {partner} refuses"));
+    }
+
     fn see(&mut self, state: &State, event: Event) {
         let (board, player) = (self.board, |seat| self.party(Party::Player(seat)));
         let line = match event {
@@ -119,6 +157,24 @@ impl Observer for Log<'_> {
                 let place = if token.is_in_jail() { "in jail" } else { &square };
                 let heading = format!("Round {round}: {} has {cash}, {place}", player(seat));
                 return self.lines.push(heading);
+            }
+            Event::RoundsPlayed(_) => return self.write_holdings(state),
+            Event::Ended => {
+                self.holdings.fill("?".to_owned());
+                return self.write_holdings(state);
+            }
+            Event::ThrewSpeedDie(face) => match face {
+                SpeedFace::Pips(pips) => format!("the Speed Die adds {pips}"),
+                SpeedFace::Triple => "the Speed Die makes it a triple".to_owned(),
+                SpeedFace::Bus => "the Speed Die shows the bus".to_owned(),
+                SpeedFace::MrMonopoly => "the Speed Die shows Mr. Monopoly".to_owned(),
+            },
+            Event::LostAuction { seat, bid, deed } => {
+                let lot = deed.map_or("a building", |deed| board.deed_name(deed));
+                match bid {
+                    0 => format!("{} does not bid for {lot}", player(seat)),
+                    _ => format!("{} bids up to {bid} for {lot}, and loses", player(seat)),
+                }
             }
             Event::Threw(throw) if throw.double => format!("throws {}, a double", throw.total),
             Event::Threw(throw) => format!("throws {}", throw.total),

@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::course_tables::Courses;
 use super::estimates::{FIRST_PLAYER, FIRST_SEAT, SHARE};
 use super::settings::Games;
-use super::tables::ranked_head_starts;
+use super::tables::{NO_COURSES, ranked_head_starts};
 use super::tally::Ratio;
 use crate::engine::{Evaluation, Tally};
-use crate::monopoly::bots::NamedBot;
+use crate::monopoly::bots::entrant::Entrant;
 use crate::stats::{CLEAR_LEAD, Estimate};
 use crate::study::{ReportLayout, Subject};
 use crate::table::{Axis, Drawing, Measured, Plot, RankingEntry, Series, Stroke, Unit, XyPlot};
@@ -30,11 +31,15 @@ impl ReportLayout for Games {
         if [FIRST_PLAYER, FIRST_SEAT].iter().any(|rate| variant.headline == Some(rate.name)) {
             sentences.reverse();
         }
-        Some(sentences.into_iter().flatten().collect::<Vec<_>>().join(" "))
+        let story = match variant.tally.courses(variant.settings.shape()) {
+            Some(_) => Courses::of(variant).sentence(),
+            None => Some(NO_COURSES.to_owned()),
+        };
+        Some(sentences.into_iter().chain([story]).flatten().collect::<Vec<_>>().join(" "))
     }
 
     fn plots(subject: &Subject<Self>) -> Vec<Plot> {
-        let by_seat = (0..subject.variant.settings.players.len()).filter_map(|seat| {
+        let by_seat = (0..subject.variant.settings.players().len()).filter_map(|seat| {
             let rate = subject.variant.tally.share(Ratio::SeatWins(seat))?;
             Some(RankingEntry::new(format!("seat {seat}"), rate.into()))
         });
@@ -49,14 +54,19 @@ impl ReportLayout for Games {
         let plot = |(title, entries)| {
             Plot::new(title, "The share of finished games.", Drawing::Ranking(SHARE, entries))
         };
-        win_rates.into_iter().map(plot).chain(lengths(subject)).collect()
+        win_rates
+            .into_iter()
+            .map(plot)
+            .chain(lengths(subject))
+            .chain(Courses::of(subject.variant).plots())
+            .collect()
     }
 }
 
 /// Names the player who wins most, unless his lead may be noise.
 fn winner(Evaluation { settings, tally, .. }: &Evaluation<Games>) -> Option<String> {
     let wins = |player: usize| tally.total(Ratio::PlayerWins(player));
-    let mut players: Vec<usize> = (0..settings.players.len()).collect();
+    let mut players: Vec<usize> = (0..settings.players().len()).collect();
     players.sort_by_key(|&player| Reverse(wins(player)));
     let rate = |player: usize| Some(SHARE.text(tally.share(Ratio::PlayerWins(player))?.into()));
     let (first, second, last) = (players[0], players[1], players[players.len() - 1]);
@@ -64,8 +74,8 @@ fn winner(Evaluation { settings, tally, .. }: &Evaluation<Games>) -> Option<Stri
     let error = ((wins(first) + wins(second)) as f64).sqrt();
     Some(match (wins(first) - wins(second)) as f64 > CLEAR_LEAD * error {
         true => format!(
-            "Player {first} ({}) wins most: {}.",
-            settings.players[first].name,
+            "{} wins most: {}.",
+            settings.players()[first].label(first).replacen("player ", "Player ", 1),
             rate(first)?
         ),
         false => format!(
@@ -95,11 +105,11 @@ fn best_head_start(variant: &Evaluation<Games>) -> Option<String> {
 }
 
 fn by_player(Subject { variant, .. }: &Subject<Games>) -> Vec<RankingEntry> {
-    let entry = |(player, bot): (usize, &NamedBot)| {
+    let entry = |(player, entrant): (usize, &Entrant)| {
         let rate = variant.tally.share(Ratio::PlayerWins(player))?;
-        Some(RankingEntry::new(format!("player {player} ({})", bot.name), rate.into()))
+        Some(RankingEntry::new(entrant.label(player), rate.into()))
     };
-    variant.settings.players.iter().enumerate().filter_map(entry).collect()
+    variant.settings.players().iter().enumerate().filter_map(entry).collect()
 }
 
 fn lengths(subject: &Subject<Games>) -> Option<Plot> {
@@ -126,7 +136,10 @@ fn lengths(subject: &Subject<Games>) -> Option<Plot> {
         (Axis::linear("rounds", Unit::number(0)), Axis::linear("share of all games", SHARE));
     let plot = XyPlot { x, y, series: vec![series] };
     let caption = format!(
-        "In steps of {width}, with 95% intervals. Up to 1% of finished games, the longest, are left out."
+        "In steps of {width}, with 95% intervals. Not shown are the {} of games that are unfinished after \
+        {} rounds, and the longest 1% of the others.",
+        SHARE.text(tally.unfinished()?.into()),
+        subject.variant.settings.common.max_rounds
     );
     Some(Plot::new("Game lengths", caption, Drawing::XyPlot(plot)))
 }

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use crate::config::{Form, Reader, Value};
 use crate::engine::Simulation;
+use crate::monopoly::board::Space;
+use crate::monopoly::bots::entrant::{self, Entrant, PLAYERS};
 use crate::monopoly::bots::expert::ExpertParts;
-use crate::monopoly::bots::{BASELINES, EXPERT, NamedBot, built_in_bots};
+use crate::monopoly::bots::{BASELINES, EXPERT, NamedBot};
 use crate::monopoly::play::{State, position};
 use crate::monopoly::studies::settings::MonopolySettings;
 
@@ -14,7 +16,6 @@ pub(crate) const POSITION: &str = "table.position";
 #[derive(Clone)]
 pub(crate) struct Games {
     pub common: MonopolySettings,
-    pub players: Vec<NamedBot>,
     pub position: Option<Arc<State>>,
     pub rotate_seats: bool,
     /// This is true if any of the bots may look at the chain's landing odds.
@@ -24,6 +25,9 @@ pub(crate) struct Games {
     pub head_start: HeadStart,
     /// The game of this number is written out as a log.
     pub replay: Option<u64>,
+    /// Every game is followed round by round, and not just a sample.
+    pub follows_all: bool,
+    pub lists_games: bool,
 }
 
 /// This says whether to find what deeds are worth, and how the first player comes by them.
@@ -51,7 +55,13 @@ impl Games {
         }
         let replay = reader.whole("output.replay", None, 0..=i64::MAX);
         let rotate_seats = reader.switch("table.rotate_seats", table.position.is_none());
-        Self { rotate_seats, head_start, replay, ..table }
+        let follows_all = reader.switch("table.follow_all", false);
+        let lists_games = reader.switch("output.each_game", false);
+        Self { rotate_seats, head_start, replay, follows_all, lists_games, ..table }
+    }
+
+    pub fn players(&self) -> &[Entrant] {
+        &self.common.players
     }
 
     /// Reads who plays, and from where. If `expert_moves`, an expert has the position's next turn.
@@ -61,16 +71,14 @@ impl Games {
         own_bots: &[NamedBot],
         expert_moves: bool,
     ) -> Self {
-        const PLAYERS: &str = "table.players";
-
         let uses = |key: &str| {
-            key.starts_with("rules.") || key.starts_with("table.") || key == "purchase.threshold"
+            let sections = ["rules.", "table.", "adjust.", "bot."];
+            sections.iter().any(|section| key.starts_with(section)) || key == "purchase.threshold"
         };
-        let own_names: Vec<&str> = own_bots.iter().map(|bot| bot.name).collect();
-        let mut common = MonopolySettings::read(reader, study, uses, &own_names);
+        let mut common = MonopolySettings::read(reader, study, uses, own_bots);
         refuse_endless_cards(reader, &common);
-        let needs_odds =
-            common.players.iter().any(|name| *name == "payback" || own_names.contains(name));
+        check_house_rules(reader, &common);
+        let needs_odds = common.players.iter().any(|player| player.base.needs_odds());
         for key in ["chain.start", "chain.jail", "purchase.threshold"] {
             if reader.is_given(key) {
                 reader.warn(format!(
@@ -86,6 +94,13 @@ impl Games {
         let parse = |source: &_| position::parse(source, &common.movement, &common.rules);
         let position = reader.file(POSITION, &[], context, parse);
 
+        if position.is_some() {
+            common.rules.dealt_deeds = 0;
+            reader.set_aside("rules.dealt_deeds", "in a game that starts from a position");
+        }
+        let named = |bot: NamedBot| {
+            Entrant::of(*own_bots.iter().find(|own| own.name == bot.name).unwrap_or(&bot))
+        };
         let listed = common.players.len();
         let seats = position.as_ref().map_or(listed, |state| state.players.len());
         if seats != listed {
@@ -94,29 +109,27 @@ impl Games {
                     format!("`{PLAYERS}` has {listed} players, but the position has {seats}");
                 reader.reject(&[PLAYERS], cause);
             }
-            common.players.resize(seats, BASELINES[0].name);
-            reader.show(PLAYERS, common.describe_players());
+            common.players.resize(seats, named(BASELINES[0]));
+            reader.show(PLAYERS, entrant::describe(&common.players));
         }
         let mover = position.as_ref().map(|state| state.turn).filter(|_| expert_moves);
-        if let Some(seat) = mover.filter(|&seat| common.players[seat] != EXPERT.name) {
+        if let Some(seat) = mover.filter(|&seat| common.players[seat].base.name != EXPERT.name) {
             if reader.is_given(PLAYERS) {
                 let cause = format!(
                     "the advice is for player {seat}, whose turn it is, so that one of `{PLAYERS}` must be \"expert\""
                 );
                 reader.reject(&[PLAYERS], cause);
             }
-            common.players[seat] = EXPERT.name;
-            reader.show(PLAYERS, common.describe_players());
+            common.players[seat] = named(EXPERT);
+            reader.show(PLAYERS, entrant::describe(&common.players));
         }
-        let expert = ExpertParts::read(reader, common.players.contains(&EXPERT.name));
+        entrant::read_names(reader, &mut common.players);
+        let has_expert = common.players.iter().any(|player| player.base.name == EXPERT.name);
+        let expert = ExpertParts::read(reader, has_expert);
         if needs_odds || expert.is_some() {
             common.check_long_run(reader);
         }
-        let bot = |name: &&str| {
-            own_bots.iter().copied().chain(built_in_bots()).find(|bot| bot.name == *name)
-        };
         Self {
-            players: common.players.iter().filter_map(bot).collect(),
             rotate_seats: false,
             common,
             position,
@@ -124,6 +137,8 @@ impl Games {
             expert,
             head_start: HeadStart::None,
             replay: None,
+            follows_all: false,
+            lists_games: false,
         }
     }
 }
@@ -136,5 +151,34 @@ fn refuse_endless_cards(reader: &mut Reader, common: &MonopolySettings) {
         let cause =
             format!("once players hold the jail cards, the cards drawn on {square} loop for ever");
         reader.reject(&["board"], cause);
+    }
+}
+
+/// Refuses house rules that cannot be played, and warns of those that have nothing to act on.
+fn check_house_rules(reader: &mut Reader, common: &MonopolySettings) {
+    let (rules, board) = (&common.rules, common.board());
+    let dice = rules.movement.dice;
+    if rules.speed_die && dice.count != 2 {
+        let cause = format!("the Speed Die goes with two dice, not with {dice}");
+        reader.reject(&["rules.speed_die", "rules.dice"], cause);
+    }
+    let (has_parking, is_taxed) =
+        (board.spaces.contains(&Space::FreeParking), rules.income_tax_millionths > 0);
+    let (no_jail, no_parking) = ("where no jail holds anyone", "on a board with no Free Parking");
+    let has_jail = common.movement.holding_jail().is_some();
+    let is_late = rules.round_limit.is_some_and(|limit| limit > common.max_rounds);
+    for (key, is_moot, circumstance) in [
+        ("rules.round_limit", is_late, "beyond `table.max_rounds`"),
+        ("rules.free_parking_seed", !has_parking, no_parking),
+        ("rules.double_ones_bonus", dice.count < 2, "with one die"),
+        ("rules.income_tax_share", board.income_tax().is_none(), "on a board with no tax"),
+        ("rules.income_tax_capped", !is_taxed, "without `rules.income_tax_share`"),
+        ("rules.houses_before_hotel", !board.top_level_is_hotel, "on a board with no hotels"),
+        ("rules.jail_fine", !has_jail, no_jail),
+        ("rules.jail_card_sales", !has_jail, no_jail),
+    ] {
+        if is_moot && reader.is_given(key) {
+            reader.warn(format!("`{key}` has no effect {circumstance}"));
+        }
     }
 }

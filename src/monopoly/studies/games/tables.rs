@@ -1,6 +1,11 @@
 //! This module makes the figures and tables of one variant's games.
 
-use super::estimates::{FIRST_PLAYER, FIRST_SEAT, MEAN, MEDIAN, P10, P90, SHARE, TURNS};
+use super::course_tables::Courses;
+use super::estimates::{
+    FIRST_OUT, FIRST_PLAYER, FIRST_SEAT, LEAD_CHANGES, LEADS_FROM, LEADS_FROM_SHARE, MEAN, MEDIAN,
+    P10, P90, SHARE, TURNS, UNFINISHED,
+};
+use super::game_list::GameList;
 use super::game_table::{head_start_name, head_starts, price_of};
 use super::settings::{Games, HeadStart};
 use super::tally::{GamesTally, Ratio};
@@ -10,10 +15,12 @@ use crate::study::{DIFF, FigureInfo, Shown, Tabulate};
 use crate::table::{Cell, Figure, Table, TextTable, Unit};
 
 const REPLAY_FILE: &str = "replay.txt";
+pub(super) const NO_COURSES: &str =
+    "The stored games did not note their exits, leads, worth or balance. --fresh plays them again.";
 const MAX_HEAD_STARTS: usize = 12;
 
 const FINISHED: FigureInfo = FigureInfo::estimate("finished", "share of games finished", SHARE);
-const UNFINISHED: FigureInfo =
+const UNFINISHED_GAMES: FigureInfo =
     FigureInfo::other("unfinished_games", "number of unfinished games", Unit::number(0));
 const ALL_TURNS: FigureInfo = FigureInfo::other("turns", "number of turns", Unit::number(0));
 const MEAN_DIFF: FigureInfo =
@@ -22,8 +29,17 @@ const MEAN_DIFF: FigureInfo =
 impl Tabulate for Games {
     const WORK_KEY: &str = "simulation.games";
     const HEADLINE: &str = FINISHED.name;
-    const FILES: &[&str] =
-        &["players.csv", "seats.csv", "lengths.csv", "deed_values.csv", REPLAY_FILE];
+    const FILES: &[&str] = &[
+        "players.csv",
+        "seats.csv",
+        "lengths.csv",
+        "exits.csv",
+        "balance.csv",
+        "worth.csv",
+        "deed_values.csv",
+        "games.csv",
+        REPLAY_FILE,
+    ];
 
     fn figures() -> &'static [FigureInfo] {
         const {
@@ -37,6 +53,11 @@ impl Tabulate for Games {
                 FIRST_PLAYER,
                 FIRST_SEAT,
                 UNFINISHED,
+                FIRST_OUT,
+                LEAD_CHANGES,
+                LEADS_FROM,
+                LEADS_FROM_SHARE,
+                UNFINISHED_GAMES,
                 ALL_TURNS,
                 MEAN_DIFF,
             ]
@@ -58,7 +79,7 @@ impl Tabulate for Games {
     fn simulated_figures(variant: &Evaluation<Self>, baseline: &Evaluation<Self>) -> Vec<Figure> {
         let tally = &variant.tally;
         let mut figures = vec![
-            Figure::exact(UNFINISHED.name, tally.work() - tally.finished()),
+            Figure::exact(UNFINISHED_GAMES.name, tally.work() - tally.finished()),
             Figure::exact(ALL_TURNS.name, tally.total(Ratio::TurnsPerGame)),
         ];
         figures.extend(Figure::of_estimates(variant.other_estimates()));
@@ -76,31 +97,45 @@ impl Tabulate for Games {
             let diff = Cell::with_error(win_difference(variant, baseline, ratio));
             [&[variant.tally.total(ratio).into()][..], &rate, &diff].concat()
         };
-        let mut players = Table::new("players", ["player", "bot"].into_iter().chain(WIN_COLUMNS));
+        let mut players =
+            Table::new("players", ["player", "bot"].into_iter().chain(WIN_COLUMNS).chain(["name"]));
         let mut seats = Table::new("seats", ["seat"].into_iter().chain(WIN_COLUMNS));
-        for (place, bot) in variant.settings.players.iter().enumerate() {
-            let labels = [Cell::from(place as u64), bot.name.into()];
+        for (place, player) in variant.settings.players().iter().enumerate() {
+            let labels = [Cell::from(place as u64), player.bot.into()];
             seats.push([&labels[..1], &wins(Ratio::SeatWins(place))].concat());
-            players.push([&labels[..], &wins(Ratio::PlayerWins(place))].concat());
+            players.push(
+                [&labels[..], &wins(Ratio::PlayerWins(place)), &[player.name.clone().into()]]
+                    .concat(),
+            );
         }
         let deed_values =
             (variant.settings.head_start != HeadStart::None).then(|| deed_values(variant));
         let [players, seats] = [players, seats].map(|it| it.in_percent(&WIN_COLUMNS[1..]));
-        [players, seats, lengths(&variant.tally)].into_iter().chain(deed_values).collect()
+        let list =
+            variant.follow_up.iter().flat_map(|it| &it.list).map(|it| it.table(variant.settings));
+        let tables = [players, seats, lengths(&variant.tally)].into_iter();
+        tables.chain(Courses::of(variant).tables()).chain(deed_values).chain(list).collect()
     }
 
     fn documents(variant: &Evaluation<Self>, name: &str) -> Vec<(&'static str, String)> {
         let games = variant.tally.work();
-        variant.follow_up.iter().map(|replay| (REPLAY_FILE, replay.text(name, games))).collect()
+        let replay = variant.follow_up.iter().flat_map(|records| &records.replay);
+        replay.map(|replay| (REPLAY_FILE, replay.text(name, games))).collect()
+    }
+
+    fn warnings(variant: &Evaluation<Self>) -> Vec<String> {
+        let cut = GameList::length(variant).filter(|&listed| listed < variant.tally.work());
+        Vec::from_iter(cut.map(|listed| format!("games.csv has only the first {listed} games")))
     }
 
     fn close_up(variant: &Evaluation<Self>, only: bool) -> Option<String> {
         let Evaluation { settings, tally, .. } = variant;
-        let places: Vec<usize> = (0..settings.players.len()).collect();
+        let places: Vec<usize> = (0..settings.players().len()).collect();
         let rate = |ratio: Ratio| Some(tally.share(ratio)?.in_percent(1));
         let table = TextTable::of(&places)
             .right("player", |&place| place as u64)
-            .left("bot", |&place| settings.players[place].name)
+            .left("name", |&place| settings.players()[place].name.clone())
+            .left("bot", |&place| settings.players()[place].bot)
             .right("wins %", |&place| rate(Ratio::PlayerWins(place)))
             .right("that seat wins %", |&seat| {
                 rate(Ratio::SeatWins(seat)).filter(|_| settings.rotate_seats)
@@ -110,12 +145,19 @@ impl Tabulate for Games {
             .left("head start", |(name, _)| *name)
             .right("first player wins %", |(_, [rate, _])| rate.in_percent(1))
             .right("gain %", |(_, [_, gain])| gain.in_percent(1));
-        only.then(|| match head_starts.is_empty() {
+        let wins = match head_starts.is_empty() {
             true => table.to_string(),
             false => {
                 format!("Win rates with the best head starts:\n\n{gains}\n\nWith none:\n\n{table}")
             }
-        })
+        };
+        let courses = Courses::of(variant);
+        let story = match tally.courses(settings.shape()) {
+            Some(_) => courses.sentence().map(|text| textwrap::fill(&text, 100)),
+            None => Some(NO_COURSES.to_owned()),
+        };
+        let parts = [Some(wins), courses.balance_text(), story];
+        only.then(|| parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n"))
     }
 
     fn notes(&self) -> Vec<&'static str> {
@@ -133,7 +175,7 @@ fn win_difference(
     ratio: Ratio,
 ) -> Option<Estimate> {
     let estimate = |Evaluation { settings, tally, .. }: &Evaluation<Games>| match ratio {
-        Ratio::PlayerWins(at) | Ratio::SeatWins(at) if at >= settings.players.len() => None,
+        Ratio::PlayerWins(at) | Ratio::SeatWins(at) if at >= settings.players().len() => None,
         _ => tally.share(ratio).map(|rate| (rate, rate.step(tally.finished()))),
     };
     variant.difference(baseline, estimate, |_, sums| ratio.of_sums(sums))

@@ -4,12 +4,20 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::course_sums::SUMMARY_MEASURES;
 use super::game_table::{GameTable, head_starts};
 use super::settings::HeadStart;
 use crate::engine::{Block, Cancel, Cancelled, Tally};
 use crate::monopoly::board::MAX_PLAYERS;
 use crate::monopoly::play::GameResult;
 use crate::stats::{UnitSums, WideSums};
+
+/// A finished game has its length, and then a win for each player and for each seat.
+pub(super) const FINISHED_MEASURES: usize = 1 + 2 * MAX_PLAYERS;
+/// Among the headline sums, the games and two measures of them all come before those.
+pub(super) const FIRST_OF_FINISHED: usize = 3;
+/// Following a game round by round slows it, so one in this many is followed by default.
+pub(super) const GAMES_PER_FOLLOWED: u32 = 16;
 
 /// Each of these figures is a ratio of two of the [`Tally::headline_sums`].
 #[derive(Clone, Copy)]
@@ -38,7 +46,7 @@ impl Ratio {
     pub fn of_sums(self, sums: &[i64]) -> f64 {
         match self.place() {
             (false, measure) => sums[1 + measure] as f64 / sums[0] as f64,
-            (true, measure) => sums[3 + measure] as f64 / sums[1] as f64,
+            (true, measure) => sums[FIRST_OF_FINISHED + measure] as f64 / sums[1] as f64,
         }
     }
 }
@@ -46,7 +54,8 @@ impl Ratio {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct GamesTally {
     per_game: WideSums,
-    per_finished_game: WideSums,
+    /// The sums of the games' courses come at the end of these.
+    pub(super) per_finished_game: WideSums,
     /// This counts the games that finished in each round.
     pub(super) lengths: BTreeMap<u32, u64>,
     /// For each head start, these count the games, then the finished ones and the first player's
@@ -60,13 +69,16 @@ impl GamesTally {
         block: &Block,
         cancel: Cancel,
     ) -> Result<Self, Cancelled> {
-        let mut tally = Self::default();
-        let play = |game| Ok(table.play(table.start.clone(), block, game, (), cancel)?.0);
-        let results: Vec<GameResult> =
-            (0..table.games_per_block()).map(play).collect::<Result<_, _>>()?;
-        for (game, result) in results.iter().enumerate() {
+        let (mut tally, mut results) = (Self::default(), Vec::new());
+        // No game's luck comes from this generator, so the sample is a fair one.
+        let mut sampler = block.generator(u32::MAX);
+        for game in 0..table.games_per_block() {
+            let is_followed = table.follows_all || sampler.below(GAMES_PER_FOLLOWED) == 0;
+            let (result, course) = table.play_course(block, game, is_followed, cancel)?;
+            tally.add_course(table, game, result, &course);
+            results.push(result);
             let finished = i64::from(result.winner.is_some());
-            let mut measures = [0; 1 + 2 * MAX_PLAYERS];
+            let mut measures = [0; FINISHED_MEASURES];
             if let Some(seat) = result.winner {
                 measures[Ratio::MeanRounds.place().1] = result.rounds.into();
                 measures[Ratio::PlayerWins(table.player_in(seat, game)).place().1] = 1;
@@ -140,7 +152,8 @@ impl Tally for GamesTally {
     }
 
     fn headline_sums(&self) -> Vec<i64> {
-        let measures = self.per_game.sums().chain(self.per_finished_game.sums());
+        let measures =
+            self.per_game.sums().chain(self.per_finished_game.sums().take(SUMMARY_MEASURES));
         [self.work() as i64].into_iter().chain(measures).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! The `landing` study finds where a token comes to rest, exactly and by a walk that confirms it.
 
+mod chain_tables;
 mod gpu;
 mod markov_chain;
 mod report;
@@ -13,6 +14,7 @@ use crate::engine::{
     Block, Cancel, Cancelled, Evaluation, KeyBuilder, Shader, Simulation, StudyId, Tally, Task,
 };
 use crate::monopoly::board::{Square, Token};
+use crate::monopoly::chain::Settling;
 use crate::monopoly::chain::walk::Walker;
 use crate::stats::{Batches, Estimate, WideSums};
 
@@ -28,7 +30,7 @@ impl Settings for Landing {
     fn read(reader: &mut Reader) -> Self {
         let settings =
             MonopolySettings::read(reader, Self::ID.name, |key| key == "chain.steps", &[]);
-        settings.check_long_run(reader);
+        settings.check_chain(reader);
         Self(settings)
     }
 }
@@ -46,9 +48,12 @@ pub(crate) struct LandingOdds {
     home: (u8, Option<u8>),
 }
 
-/// This is the chain itself, for the files that list it.
+/// This is the chain itself, for the files that list it and show how it settles.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct ChainStates(Vec<ChainState>);
+pub(crate) struct ChainDetails {
+    states: Vec<ChainState>,
+    settling: Settling,
+}
 
 #[derive(Serialize, Deserialize)]
 struct ChainState {
@@ -61,7 +66,7 @@ struct ChainState {
 
 impl ChainState {
     /// Raise it when the chain is built or stored differently, so that a stored one is not used.
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 
     fn token(&self) -> Token {
         Token { square: Square(self.square), misses: self.misses, doubles: self.doubles }
@@ -92,7 +97,7 @@ impl Simulation for Landing {
     type Analysis = LandingOdds;
     type Player = (Walker, Token);
     type Tally = Visits;
-    type FollowUp = ChainStates;
+    type FollowUp = ChainDetails;
     type Cache = ();
 
     fn analysis_key(&self, key: &mut KeyBuilder) {
@@ -178,16 +183,20 @@ impl Simulation for Landing {
     fn follow_up(
         variant: &Evaluation<Self>,
         (): &mut (),
-        _: &Task,
-    ) -> Result<Option<ChainStates>, Cancelled> {
-        let chain = variant.settings.0.chain();
+        task: &Task,
+    ) -> Result<Option<ChainDetails>, Cancelled> {
+        let Self(settings) = variant.settings;
+        let chain = settings.chain();
         let state = |(number, &Token { square, misses, doubles }): (usize, &Token)| ChainState {
             square: square.0,
             misses,
             doubles,
             edges: chain.edges(number).collect(),
         };
-        Ok(Some(ChainStates(chain.states().iter().enumerate().map(state).collect())))
+        Ok(Some(ChainDetails {
+            states: chain.states().iter().enumerate().map(state).collect(),
+            settling: chain.settling(settings.start, settings.steps, task.cancel)?,
+        }))
     }
 
     fn as_shader(&self) -> Option<&dyn Shader<Self>> {

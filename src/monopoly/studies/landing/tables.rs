@@ -1,8 +1,13 @@
-//! This module makes the tables, the graph and the terminal's top ten of one variant.
+//! This module makes the figures, the tables of squares and the terminal's top ten of one variant.
 
-use super::{ChainStates, Landing};
+use std::cmp::Reverse;
+
+use super::Landing;
+use super::chain_tables::graph;
 use crate::engine::Evaluation;
-use crate::monopoly::board::Dice;
+use crate::monopoly::board::{Dice, Movement, Square};
+use crate::monopoly::chain::distance;
+use crate::stats::Estimate;
 use crate::study::{FigureInfo, Shown, Tabulate};
 use crate::table::{Cell, Figure, Table, TextTable, Unit};
 
@@ -17,14 +22,42 @@ const EXACT: FigureInfo =
 const SIMULATED: FigureInfo =
     FigureInfo::estimate("simulated", "share of the least certain square", Unit::percent(3));
 
+const DISTANCE: FigureInfo =
+    FigureInfo::exact("distance_after_steps", "distance from the long run", Unit::percent(2));
+const LIKELIEST: FigureInfo =
+    FigureInfo::other("likeliest_after_steps", "likeliest square by then", Unit::number(0));
+const EIGENVALUE: FigureInfo =
+    FigureInfo::other("second_eigenvalue", "second eigenvalue", Unit::number(4));
+const MIXING: FigureInfo = FigureInfo::other("mixing_time", "rolls to mix", Unit::number(0));
+
 impl Tabulate for Landing {
     const WORK_KEY: &str = "simulation.turns";
     const HEADLINE: &str = SIMULATED.name;
-    const FILES: &[&str] =
-        &["squares.csv", "dice.csv", "states.csv", "transitions.csv", GRAPH_FILE];
+    const FILES: &[&str] = &[
+        "squares.csv",
+        "dice.csv",
+        "states.csv",
+        "transitions.csv",
+        "matrix.csv",
+        "steps.csv",
+        "settling.csv",
+        GRAPH_FILE,
+    ];
 
     fn figures() -> &'static [FigureInfo] {
-        const { &[SIMULATED, STATES, ROLLS_PER_TURN, LEAST_CERTAIN, EXACT] }
+        const {
+            &[
+                SIMULATED,
+                STATES,
+                ROLLS_PER_TURN,
+                LEAST_CERTAIN,
+                EXACT,
+                DISTANCE,
+                LIKELIEST,
+                EIGENVALUE,
+                MIXING,
+            ]
+        }
     }
 
     fn shown() -> &'static [Shown] {
@@ -32,47 +65,62 @@ impl Tabulate for Landing {
             &[
                 Shown::of(STATES, "states"),
                 Shown::of(ROLLS_PER_TURN, ROLLS_PER_TURN.words),
-                Shown::of(LEAST_CERTAIN, LEAST_CERTAIN.words),
-                Shown::of(EXACT, "its exact %"),
-                Shown::of(SIMULATED, "simulated %"),
+                Shown::of(EIGENVALUE, EIGENVALUE.words),
+                Shown::of(MIXING, MIXING.words),
+                Shown::of(DISTANCE, "% to settle after steps"),
+                Shown::of(LIKELIEST, "likeliest square then"),
             ]
         }
     }
 
+    fn figure_of_sweep(keys: &[&str]) -> Option<&'static str> {
+        keys.contains(&"chain.steps").then_some(DISTANCE.name)
+    }
+
     fn exact_figures(variant: &Evaluation<Self>, _: &Evaluation<Self>) -> Vec<Figure> {
         let Evaluation { settings, analysis, tally, .. } = variant;
+        let settling = variant.follow_up.as_ref().map(|chain| &chain.settling);
         let place = tally.by_place.least_certain().map(|(place, _)| place);
         vec![
             Figure::exact(STATES.name, analysis.states),
             Figure::exact(ROLLS_PER_TURN.name, analysis.rolls_per_turn),
             Figure::exact(LEAST_CERTAIN.name, place.map(|at| settings.0.movement.places()[at].0)),
             Figure::exact(EXACT.name, place.map(|place| analysis.per_roll[place])),
+            Figure::exact(DISTANCE.name, distance(&analysis.after_steps, &analysis.per_roll)),
+            Figure::exact(
+                LIKELIEST.name,
+                ranked_squares(&settings.0.movement, &analysis.after_steps)[0].0,
+            ),
+            Figure::exact(EIGENVALUE.name, settling.map(|it| it.second_eigenvalue)),
+            Figure::exact(MIXING.name, settling.and_then(|it| it.mixing_time)),
         ]
     }
 
-    fn tables(variant: &Evaluation<Self>, _: &Evaluation<Self>) -> Vec<Table> {
+    fn tables(variant: &Evaluation<Self>, baseline: &Evaluation<Self>) -> Vec<Table> {
         let mut tables = vec![squares(variant), dice(variant.settings.0.movement.rules.dice)];
-        tables.extend(variant.follow_up.iter().flat_map(|it| [states(it), transitions(it)]));
+        let is_baseline = std::ptr::eq(variant.settings, baseline.settings);
+        tables.extend(variant.follow_up.iter().flat_map(|it| it.tables(variant, is_baseline)));
         tables
     }
 
     fn documents(variant: &Evaluation<Self>, name: &str) -> Vec<(&'static str, String)> {
-        variant.follow_up.iter().map(|chain| (GRAPH_FILE, graph(variant, chain, name))).collect()
+        variant
+            .follow_up
+            .iter()
+            .map(|chain| (GRAPH_FILE, graph(variant, &chain.states, name)))
+            .collect()
     }
 
-    /// The terminal lists the ten most visited places.
+    /// The terminal lists the ten most visited squares.
     fn close_up(variant: &Evaluation<Self>, _: bool) -> Option<String> {
-        let Evaluation { settings, analysis: odds, tally, .. } = variant;
-        let (movement, places) = (&settings.0.movement, settings.0.movement.places());
-        let mut rows: Vec<usize> = (0..places.len()).collect();
-        // The shares are rounded, so that equal squares keep the board's order.
-        rows.sort_by_key(|&row| std::cmp::Reverse((odds.per_roll[row] * 1e12).round() as u64));
+        let movement = &variant.settings.0.movement;
+        let mut rows = ranked_squares(movement, &variant.analysis.per_roll);
         rows.truncate(10);
         let table = TextTable::of(&rows)
-            .right("square", |&row| places[row].0)
-            .left("name", |&row| movement.place_name(places[row]))
-            .right("% of rolls", |&row| format!("{:.4}", 100.0 * odds.per_roll[row]))
-            .right("simulated %", |&row| Some(tally.by_place.per_work(row)?.in_percent(3)));
+            .right("square", |&(square, _)| square)
+            .left("name", |&(square, _)| movement.board.name(square))
+            .right("% of rolls", |(_, share)| format!("{:.4}", 100.0 * share))
+            .right("simulated %", |&(square, _)| Some(simulated(variant, square)?.in_percent(3)));
         Some(format!("The most visited squares:\n\n{table}"))
     }
 }
@@ -105,54 +153,24 @@ fn dice(dice: Dice) -> Table {
     table
 }
 
-fn states(ChainStates(states): &ChainStates) -> Table {
-    let mut table = Table::new("states", ["state", "square", "in_jail", "doubles", "misses"]);
-    for (token, state) in states.iter().map(|state| state.token()).zip(0_u64..) {
-        let (doubles, misses) =
-            (u64::from(token.doubles).into(), token.misses.map(u64::from).into());
-        table.push([state.into(), token.square.into(), token.is_in_jail().into(), doubles, misses]);
-    }
-    table
+/// Lists the squares, the most visited first, with their shares. A jail counts its prisoners and
+/// its visitors together.
+pub(super) fn ranked_squares(movement: &Movement, by_place: &[f64]) -> Vec<(Square, f64)> {
+    let mut ranked: Vec<_> = movement.board.squares().zip(movement.by_square(by_place)).collect();
+    // The shares are rounded, so that equal squares keep the board's order.
+    ranked.sort_by_key(|(_, share)| Reverse((share * 1e12).round() as u64));
+    ranked
 }
 
-/// Lists the matrix's entries that are not zero. Variants differ in size, so it cannot be a grid.
-fn transitions(ChainStates(states): &ChainStates) -> Table {
-    let mut table =
-        Table::new("transitions", ["from", "to", "probability"]).in_percent(&["probability"]);
-    for (state, from) in states.iter().zip(0_u64..) {
-        for &(to, chance) in &state.edges {
-            table.push([from.into(), (to as u64).into(), chance.into()]);
-        }
-    }
-    table
-}
-
-/// Draws a node for each place, and edges for the first throw of a turn from there.
-fn graph(variant: &Evaluation<Landing>, ChainStates(states): &ChainStates, name: &str) -> String {
-    let Evaluation { settings, analysis: odds, .. } = variant;
-    // Graphviz reads escapes and entities even within quotes.
-    let escape = |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-    let (movement, places) = (&settings.0.movement, settings.0.movement.places());
-    let node = |place: usize| {
-        if places[place].1 { "in_jail".to_owned() } else { places[place].0.index().to_string() }
-    };
-
-    let mut lines =
-        vec![format!("digraph \"{}\" {{", escape(name)), "  node [shape=box];".to_owned()];
-    for (row, &place) in places.iter().enumerate() {
-        let (name, percent) = (escape(&movement.place_name(place)), 100.0 * odds.per_roll[row]);
-        let square = place.0.index();
-        lines.push(format!("  {} [label=\"{square} {name}\\n{percent:.2}%\"];", node(row)));
-    }
-    for state in states.iter().filter(|it| it.doubles == 0 && it.misses.unwrap_or(0) == 0) {
-        let (token, mut next) = (state.token(), vec![0.0; places.len()]);
-        for &(to, chance) in &state.edges {
-            next[movement.place_of(states[to].token())] += chance;
-        }
-        for (to, chance) in next.into_iter().enumerate().filter(|&(_, chance)| chance > 0.0) {
-            let (from, to, width) = (node(movement.place_of(token)), node(to), 0.2 + 10.0 * chance);
-            lines.push(format!("  {from} -> {to} [probability={chance}, label=\"{chance:.3}\", penwidth={width:.2}];"));
-        }
-    }
-    lines.join("\n") + "\n}\n"
+/// Estimates a square's share from the walk. A jail's two errors are added, which cannot be too little.
+fn simulated(
+    Evaluation { settings, tally, .. }: &Evaluation<Landing>,
+    square: Square,
+) -> Option<Estimate> {
+    let places =
+        settings.0.movement.places().into_iter().enumerate().filter(|(_, it)| it.0 == square);
+    let parts: Vec<Estimate> =
+        places.map(|(place, _)| tally.by_place.per_work(place)).collect::<Option<_>>()?;
+    let sum = |part: fn(&Estimate) -> f64| parts.iter().map(part).sum();
+    Some(Estimate::new(sum(|it| it.value), sum(|it| it.standard_error), parts[0].units))
 }

@@ -24,11 +24,18 @@ pub(crate) struct DeedValue(MonopolySettings);
 
 impl Settings for DeedValue {
     fn read(reader: &mut Reader) -> Self {
-        const KEYS: [&str; 4] =
-            ["rules.starting_cash", "rules.rent_in_jail", "table.players", "table.max_rounds"];
-        let uses = |key: &str| key.starts_with("purchase.") || KEYS.contains(&key);
+        const KEYS: [&str; 5] = [
+            "rules.houses_before_hotel",
+            "rules.starting_cash",
+            "rules.rent_in_jail",
+            "table.players",
+            "table.max_rounds",
+        ];
+        let uses = |key: &str| {
+            key.starts_with("purchase.") || key.starts_with("adjust.") || KEYS.contains(&key)
+        };
         let settings = MonopolySettings::read(reader, Self::ID.name, uses, &[]);
-        settings.check_long_run(reader);
+        settings.check_chain(reader);
         if settings.board().deeds.is_empty() {
             reader.reject(&["board"], "this board has no deeds to value");
         }
@@ -89,6 +96,7 @@ impl Simulation for DeedValue {
 
     fn work_key(&self, key: &mut KeyBuilder) {
         self.analysis_key(key);
+        self.0.add_amounts_to(key);
     }
 
     fn analyse(&self, (): &mut (), task: &Task) -> Result<Earnings, Cancelled> {

@@ -1,7 +1,7 @@
 //! The report of the `value` study shows payback by group and level, and what each deed gains.
 
 use super::DeedValue;
-use super::tables::{payback, verdicts, whole_group};
+use super::tables::{losing_purchases, payback, verdicts, whole_group};
 use crate::engine::Evaluation;
 use crate::monopoly::board::Group;
 use crate::study::{ReportLayout, Subject};
@@ -93,7 +93,8 @@ fn net_gains(variant: &Evaluation<DeedValue>) -> Plot {
         entries.push(RankingEntry { exact, stands_out, ..RankingEntry::new(label, value) });
     }
     RankingEntry::sort(&mut entries);
-    let caption = "A game's rent on the deed alone, less its price.";
+    let remark = losing_purchases(variant).map(|text| format!(" {text}")).unwrap_or_default();
+    let caption = format!("A game's rent on the deed alone, less its price.{remark}");
     let marks = "Where it is simulated, a ring marks the exact value. The deeds that the purchase \
         rule buys are shaded.";
     Plot::new("What each deed gains", caption, Drawing::Ranking(WHOLE, entries)).with_marks(marks)

@@ -5,7 +5,7 @@ use crate::engine::Evaluation;
 use crate::monopoly::board::{Board, DeedKind, Group, Money};
 use crate::monopoly::bots::purchase;
 use crate::study::{FigureInfo, Shown, Tabulate};
-use crate::table::{Cell, Figure, Table, TextTable, Unit};
+use crate::table::{Cell, Figure, Table, TextTable, Unit, plural};
 
 const ROLLS_PER_TURN: FigureInfo =
     FigureInfo::exact("rolls_per_turn", "rolls per turn", Unit::number(4));
@@ -75,7 +75,9 @@ impl Tabulate for DeedValue {
                 let gain = variant.tally.0.per_work(deed)?;
                 Some(format!("{:.0} ± {:.1}", gain.value, gain.standard_error))
             });
-        only.then(|| table.to_string())
+        let remark =
+            losing_purchases(variant).map(|text| format!("\n\n{}", textwrap::fill(&text, 100)));
+        only.then(|| format!("{table}{}", remark.unwrap_or_default()))
     }
 }
 
@@ -198,13 +200,38 @@ pub(super) fn verdicts(variant: &Evaluation<DeedValue>) -> Vec<PurchaseVerdict> 
     (0..board.deeds.len()).map(judge).collect()
 }
 
+fn is_bought_at_a_loss(
+    variant: &Evaluation<DeedValue>,
+    deed: usize,
+    verdict: &PurchaseVerdict,
+) -> bool {
+    verdict.buy && variant.analysis.net_gain(variant.settings.0.board(), deed) < 0.0
+}
+
+/// Explains why the purchase rule buys deeds whose net gain is negative, if it does.
+pub(super) fn losing_purchases(variant: &Evaluation<DeedValue>) -> Option<String> {
+    let verdicts = verdicts(variant);
+    let losing =
+        verdicts.iter().enumerate().filter(|&(deed, it)| is_bought_at_a_loss(variant, deed, it));
+    let paybacks = losing.filter_map(|(_, verdict)| verdict.payback_rounds);
+    let (count, slowest) = (paybacks.clone().count(), paybacks.reduce(f64::max)?);
+    Some(format!(
+        "The purchase rule says to buy {} with a negative net gain. The gain is only the bare rent of {} \
+        rounds less the whole price, and paying back takes up to {slowest:.0} rounds. The rule looks \
+        further: the deed keeps its worth, and may complete a group.",
+        plural(count, "deed"),
+        variant.settings.0.max_rounds
+    ))
+}
+
 fn properties(variant: &Evaluation<DeedValue>) -> Table {
     let board = variant.settings.0.board();
     let labels = ["square", "name", "group", "price"];
     let purchase = ["landings_per_turn", "payback_rounds", "score", "buy"];
     let gains = ["exact_net_gain", "net_gain", "net_gain_se"];
-    let mut table = Table::new("properties", [&labels[..], &purchase, &gains].concat())
-        .in_percent(&purchase[..1]);
+    let mut table =
+        Table::new("properties", [&labels[..], &purchase, &gains, &["remark"]].concat())
+            .in_percent(&purchase[..1]);
     for (number, (deed, verdict)) in board.deeds.iter().zip(verdicts(variant)).enumerate() {
         let exact = [
             deed.square.into(),
@@ -217,7 +244,12 @@ fn properties(variant: &Evaluation<DeedValue>) -> Table {
             verdict.buy.into(),
             variant.analysis.net_gain(board, number).into(),
         ];
-        table.push(exact.into_iter().chain(Cell::with_error(variant.tally.0.per_work(number))));
+        let remark = is_bought_at_a_loss(variant, number, &verdict).then(|| {
+            let rounds = variant.settings.0.max_rounds;
+            format!("worth buying by its score, though its bare rent does not repay it in {rounds} rounds")
+        });
+        let simulated = Cell::with_error(variant.tally.0.per_work(number));
+        table.push(exact.into_iter().chain(simulated).chain([remark.into()]));
     }
     table
 }

@@ -92,7 +92,7 @@ fn mortgages(view: &ExpertView, mut amount: Money) -> impl Iterator<Item = Devel
 fn lifts(view: &ExpertView, funds: &Funds) -> Vec<Development> {
     let (board, estate) = (view.board(), view.estate());
     let may_build =
-        |group: u8| view.state.level_to_build_on(board, view.me(), group.into()).is_some();
+        |group: u8| view.state.streets_to_build_on(board, view.me(), group.into()).next().is_some();
     if estate.full_groups.into_iter().any(may_build) && !rivals_lack_houses(view) {
         return Vec::new();
     }
