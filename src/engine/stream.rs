@@ -41,8 +41,9 @@ pub struct Generator(Xoshiro128PlusPlus);
 impl Generator {
     #[inline]
     pub(super) fn with_state(words: [u32; 4]) -> Self {
-        let bytes = words.map(u32::to_le_bytes);
-        Self(Xoshiro128PlusPlus::from_seed(std::array::from_fn(|at| bytes[at / 4][at % 4])))
+        let mut seed = [0; 16];
+        seed.copy_from_slice(words.map(u32::to_le_bytes).as_flattened());
+        Self(Xoshiro128PlusPlus::from_seed(seed))
     }
 
     /// Draws a number in `0..bound`, each exactly as likely as the others.

@@ -107,6 +107,8 @@ pub(crate) fn usual_limit(view: &View, extra: Extra, spare: Money) -> Money {
 pub struct Shortcuts {
     /// The bot always throws for a double if it has no card.
     pub(crate) waits_in_jail: bool,
+    /// [`Bot::idle_below`] holds through a sale by the bank, unless that is a colour group's last.
+    pub(crate) idles_through_sales: bool,
     /// [`Bot::observe`] does nothing.
     pub(crate) ignores_dealings: bool,
 }

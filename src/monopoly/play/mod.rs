@@ -118,6 +118,7 @@ impl<'a, L: Luck, O: Observer> GameInPlay<'a, L, O> {
         for (player, bot) in state.players.iter_mut().zip(&bots) {
             let shortcuts = bot.shortcuts();
             player.waits_in_jail = shortcuts.waits_in_jail && !setup.rules.jail_card_sales;
+            player.idles_through_sales = shortcuts.idles_through_sales;
             has_onlookers |= !shortcuts.ignores_dealings;
         }
         let board = &*setup.movement.board;

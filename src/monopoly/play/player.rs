@@ -15,8 +15,9 @@ pub(crate) struct Player {
     /// While the player has less cash than this, the bot has nothing to do before throwing.
     /// Any change that might give it something sets this to zero.
     pub idle_below: Money,
-    /// This is the bot's promise of the same name in [`Shortcuts`](super::Shortcuts).
+    /// These are the bot's promises of the same names in [`Shortcuts`](super::Shortcuts).
     pub waits_in_jail: bool,
+    pub idles_through_sales: bool,
 }
 
 impl Player {

@@ -173,17 +173,16 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
     fn trade(&mut self, seat: usize, proposal: Trade) -> Option<()> {
         let (partner, pay) = (proposal.partner, proposal.pay);
         self.state.players.get(partner).filter(|other| partner != seat && !other.is_out)?;
-        let offer =
-            Trade::new(seat, proposal.take.clone(), proposal.give.clone(), pay.checked_neg()?);
+        let (give, take, paid) = (&proposal.give, &proposal.take, pay.checked_neg()?);
         let sides = [
-            (seat, partner, pay, &offer.give, self.fees_if_tradable(partner, &offer.give)?),
-            (partner, seat, offer.pay, &offer.take, self.fees_if_tradable(seat, &offer.take)?),
+            (seat, partner, pay, take, self.fees_if_tradable(partner, take)?),
+            (partner, seat, paid, give, self.fees_if_tradable(seat, give)?),
         ];
         let has_cash = |side: usize, pays, fees| pays <= self.state.players[side].cash - fees;
         sides.iter().all(|&(side, _, pays, _, fees)| has_cash(side, pays, fees)).then_some(())?;
         self.announce(seat, Dealing::Agrees { trade: &proposal });
-        let accepted = self.ask(partner, |bot, view| bot.accepts(view, &offer));
-        let trade = &offer;
+        let trade = &Trade::new(seat, take.clone(), give.clone(), paid);
+        let accepted = self.ask(partner, |bot, view| bot.accepts(view, trade));
         let answer = if accepted { Dealing::Agrees { trade } } else { Dealing::Refuses { trade } };
         self.announce(partner, answer);
         if !accepted {

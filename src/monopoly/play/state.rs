@@ -115,10 +115,14 @@ impl State {
             self.list_deed(board, seat, deed, true);
         }
         self.transfers += 1;
-        self.wake_all();
-        // A street's owner changes the rent of the others only by making or breaking a full group.
         let (group, counts) =
             (&board.groups[board.deeds[deed].group], &self.groups[board.deeds[deed].group]);
+        let is_sold_out = usize::from(counts.owned.iter().sum::<u8>()) == group.deeds.len();
+        let is_minor = old_owner.is_none() & !(is_sold_out & (group.kind == DeedKind::Street));
+        for player in &mut self.players {
+            player.idle_below *= Money::from(is_minor & player.idles_through_sales);
+        }
+        // A street's owner changes the rent of the others only by making or breaking a full group.
         let is_first_sale = old_owner.is_none()
             && owner.is_some_and(|it| usize::from(counts.owned[it]) < group.deeds.len());
         match is_first_sale && group.kind == DeedKind::Street {
@@ -160,11 +164,6 @@ impl State {
         self.update_rent_due(board, number);
     }
 
-    /// Ends every bot's promise to be idle.
-    fn wake_all(&mut self) {
-        self.players.iter_mut().for_each(|player| player.idle_below = 0);
-    }
-
     #[inline(always)]
     fn update_rent_due(&mut self, board: &Board, number: usize) {
         let (deed, Title { owner, level, mortgaged }) = (&board.deeds[number], self.titles[number]);
@@ -188,7 +187,7 @@ impl State {
         let (deed, old_level) = (&board.deeds[number], self.titles[number].level);
         let (old, new) = (board.buildings(number, old_level), board.buildings(number, level));
         if self.houses == 0 || self.hotels == 0 {
-            self.wake_all();
+            self.players.iter_mut().for_each(|player| player.idle_below = 0);
         }
         (self.houses, self.hotels) = (self.houses + old.0 - new.0, self.hotels + old.1 - new.1);
         let counts = &mut self.groups[deed.group];

@@ -146,6 +146,7 @@ pub(super) fn add_position(key: &mut KeyBuilder, position: &State) {
         estate: _,
         idle_below: _,
         waits_in_jail: _,
+        idles_through_sales: _,
     } in players
     {
         let Token { square, misses, doubles } = token;
