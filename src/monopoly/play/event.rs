@@ -38,7 +38,7 @@ pub(crate) enum Event {
         round: u32,
         seat: usize,
     },
-    /// This comes between rounds and before the first, if the observer follows rounds.
+    /// This comes before the first round and at each of the observer's stops, if it has any.
     RoundsPlayed(u32),
     Threw(Throw),
     ThrewSpeedDie(SpeedFace),
@@ -86,9 +86,9 @@ pub(crate) trait Observer {
     /// Sees an offer of the player whose turn it is, which the partner has refused.
     fn see_refusal(&mut self, _offer: &Trade) {}
 
-    /// If this is true, the fast path stops after every round.
-    fn follows_rounds(&self) -> bool {
-        Self::WATCHES
+    /// Returns the first round, from this one on, after which the fast path must stop.
+    fn next_stop(&self, round: u32) -> Option<u32> {
+        Self::WATCHES.then_some(round)
     }
 }
 

@@ -159,15 +159,16 @@ impl<'a, L: Luck, O: Observer> GameInPlay<'a, L, O> {
         loop {
             let next = self.order.after(clock, false);
             if next.round() > last_unchecked {
-                if self.observer.follows_rounds() {
+                last_unchecked = last_round.min(next.round() + ROUNDS_PER_CHECK);
+                if let Some(stop) = self.observer.next_stop(next.round()) {
                     self.note(Event::RoundsPlayed(clock.round()));
-                    last_fast_round = next.round();
+                    last_unchecked = last_unchecked.min(stop);
+                    last_fast_round = last_unchecked;
                 }
                 if next.round() > last_round {
                     let winner = (round_limit == Some(last_round)).then(|| self.richest());
                     return Ok(self.end(winner, clock));
                 }
-                last_unchecked = last_fast_round.min(next.round() + ROUNDS_PER_CHECK);
                 cancel.check()?;
             }
             clock = next;

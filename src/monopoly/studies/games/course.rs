@@ -36,6 +36,8 @@ pub(super) struct Course<'a> {
 /// The race is of the players' worth, at the end of each round.
 #[derive(Default)]
 struct Race {
+    /// Every round up to this one is looked at, and then only the [`WORTH_ROUNDS`].
+    watched_rounds: u32,
     /// This holds what each player's property is worth, or `None` if that may have changed.
     property: [Option<Money>; MAX_PLAYERS],
     /// This player has been the richest since that round. Whoever draws level does not take over.
@@ -54,13 +56,14 @@ pub(super) struct Lead {
 }
 
 impl<'a> Course<'a> {
-    pub fn new(board: &'a Board, start: &State, follows_rounds: bool) -> Self {
+    /// With `watched_rounds`, the lead is followed for that long, and the worths to the end.
+    pub fn new(board: &'a Board, start: &State, watched_rounds: Option<u32>) -> Self {
         let mut course = Self {
             board,
             exits: ArrayVec::new(),
             completions: vec![None; board.groups.len()],
             unconfirmed: Vec::new(),
-            race: follows_rounds.then(Race::default),
+            race: watched_rounds.map(|watched_rounds| Race { watched_rounds, ..Race::default() }),
         };
         if start.transfers > 0 {
             board.groups.iter().for_each(|group| course.note_owner(start, group.deeds[0]));
@@ -163,7 +166,9 @@ impl Observer for Course<'_> {
         }
     }
 
-    fn follows_rounds(&self) -> bool {
-        self.race.is_some()
+    fn next_stop(&self, round: u32) -> Option<u32> {
+        let race = self.race.as_ref()?;
+        let next_worth = || WORTH_ROUNDS.into_iter().find(|&it| it >= round).unwrap_or(u32::MAX);
+        Some(if round <= race.watched_rounds { round } else { next_worth() })
     }
 }

@@ -73,7 +73,7 @@ impl GameTable {
         (Block::new(seed, number / per_block, Backend::SCALAR), (number % per_block) as usize)
     }
 
-    /// Plays a game from the start, and notes its course.
+    /// Plays a game from the start, and notes its course. A long one that ends is played twice.
     pub(super) fn play_course(
         &self,
         block: &Block,
@@ -81,8 +81,19 @@ impl GameTable {
         follows_rounds: bool,
         cancel: Cancel,
     ) -> Result<(GameResult, Course<'_>), Cancelled> {
-        let course = Course::new(&self.setup.movement.board, &self.start, follows_rounds);
-        self.play(self.start.clone(), block, game, course, cancel)
+        /// Most games that last longer never end, and those have no lead to report.
+        const LONG_GAME: u32 = 125;
+        let mut watched_rounds = follows_rounds.then_some(LONG_GAME);
+        loop {
+            let course = Course::new(&self.setup.movement.board, &self.start, watched_rounds);
+            let (result, course) = self.play(self.start.clone(), block, game, course, cancel)?;
+            match &mut watched_rounds {
+                Some(rounds) if result.winner.is_some() && result.rounds > *rounds => {
+                    *rounds = result.rounds
+                }
+                _ => return Ok((result, course)),
+            }
+        }
     }
 
     pub fn play<O: Observer>(
