@@ -19,3 +19,8 @@ pub(crate) fn for_each_singly(numbers: Range<usize>, work: &(dyn Fn(usize) + Syn
 pub(crate) fn map<T: Send>(numbers: Range<usize>, work: &(dyn Fn(usize) -> T + Sync)) -> Vec<T> {
     numbers.into_par_iter().map(work).collect()
 }
+
+/// This is like [`map`], for items whose costs differ widely.
+pub(crate) fn map_singly<T: Send>(numbers: Range<usize>, work: &(dyn Fn(usize) -> T + Sync)) -> Vec<T> {
+    numbers.into_par_iter().with_max_len(1).map(work).collect()
+}

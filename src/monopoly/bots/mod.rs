@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::play::Bot;
 use baseline::Baseline;
-use expert::{Expert, Expertise};
+use expert::{Expertise, master};
 use habits::Habits;
 
 /// Their play is fixed, so that win rates stay comparable.
@@ -23,10 +23,11 @@ pub(crate) const BASELINES: [NamedBot; 4] = [
 
 /// The version is in the key of stored games. Any change of play, even of a weight, must raise it.
 pub(crate) const EXPERT: NamedBot = NamedBot { name: "expert", version: 2, maker: Maker::Expert };
+pub(crate) const MASTER: NamedBot = NamedBot { name: "master", version: 1, maker: Maker::Master };
 
 /// Returns the bots that come with simrun. The first is the default.
 pub(crate) fn built_in_bots() -> impl Iterator<Item = NamedBot> {
-    BASELINES.into_iter().chain([EXPERT])
+    BASELINES.into_iter().chain([EXPERT, MASTER])
 }
 
 /// A config can name such a bot in `table.players`.
@@ -41,8 +42,9 @@ pub struct NamedBot {
 #[derive(Clone, Copy, Debug)]
 enum Maker {
     Baseline(&'static Habits),
-    /// The expert is made from its table's expertise.
+    /// These two are made from their table's expertise.
     Expert,
+    Master,
     /// A library user has written the bot.
     Function(fn() -> Box<dyn Bot>),
 }
@@ -57,7 +59,7 @@ impl NamedBot {
     pub(crate) fn needs_odds(&self) -> bool {
         match self.maker {
             Maker::Baseline(habits) => habits.goes_by_score,
-            Maker::Expert => false,
+            Maker::Expert | Maker::Master => false,
             Maker::Function(_) => true,
         }
     }
@@ -66,7 +68,8 @@ impl NamedBot {
     pub(crate) fn make(&self, expertise: Option<&Arc<Expertise>>) -> Option<Box<dyn Bot>> {
         Some(match self.maker {
             Maker::Baseline(habits) => Baseline::boxed(habits.clone()),
-            Maker::Expert => Box::new(Expert::new(expertise?.clone())),
+            Maker::Expert => expert::expert(expertise?.clone()),
+            Maker::Master => master::master(expertise?.clone()),
             Maker::Function(make) => make(),
         })
     }

@@ -111,6 +111,8 @@ pub struct Shortcuts {
     pub(crate) idles_through_sales: bool,
     /// [`Bot::observe`] does nothing.
     pub(crate) ignores_dealings: bool,
+    /// The bot is to observe its own dealings too, which saves it from keeping track of them.
+    pub(crate) sees_own_dealings: bool,
 }
 
 /// A prisoner makes this choice before throwing.

@@ -31,7 +31,8 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
             return;
         }
         for other in 0..self.state.players.len() {
-            if other != seat && !self.state.players[other].is_out {
+            let looks = other != seat || self.bots[seat].shortcuts().sees_own_dealings;
+            if looks && !self.state.players[other].is_out {
                 self.ask(other, |bot, view| bot.observe(view, seat, dealing));
             }
         }

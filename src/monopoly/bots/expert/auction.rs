@@ -1,7 +1,7 @@
 //! This module predicts how the rivals will bid for a deed.
 
 use super::opponents::BidLimits;
-use super::{ExpertView, Opponents};
+use super::ExpertView;
 use crate::monopoly::board::Money;
 
 /// This lists the rivals' seats and limits in the order in which ties go, if there are auctions.
@@ -19,17 +19,28 @@ fn chance_of_at_most(limits: &BidLimits, bid: Money) -> f64 {
 }
 
 impl Auction {
-    pub fn new(view: &ExpertView, opponents: &Opponents, price: Money, decliner: usize) -> Self {
+    /// `decliner` is the seat whose refusal leads, or would lead, to the auction.
+    pub fn new(view: &ExpertView, decliner: usize, limits: impl Fn(usize) -> BidLimits) -> Self {
         let seats = view.rivals().filter(|_| view.setup.rules.auctions);
-        let mut bidders: Vec<_> =
-            seats.map(|seat| (seat, opponents.limits(view, seat, price))).collect();
+        let mut bidders: Vec<_> = seats.map(|seat| (seat, limits(seat))).collect();
         bidders.sort_by_key(|&(seat, _)| seat <= decliner);
         Self(bidders)
     }
 
-    /// Returns the chance that no rival bids more than this.
-    pub fn chance_to_win(&self, bid: Money) -> f64 {
-        self.0.iter().map(|(_, limits)| chance_of_at_most(limits, bid)).product()
+    /// Lists, in rising order, the limits that rivals may have.
+    pub fn limits(&self) -> Vec<Money> {
+        let mut limits: Vec<Money> = self.0.iter().flat_map(|it| &it.1).map(|it| it.0).collect();
+        limits.sort_unstable();
+        limits.dedup();
+        limits
+    }
+
+    /// Returns the chances that no rival bids more than this, and that just one does.
+    pub fn chances_above(&self, bid: Money) -> [f64; 2] {
+        self.0.iter().fold([1.0, 0.0], |[none, one], (_, limits)| {
+            let stops = chance_of_at_most(limits, bid);
+            [none * stops, one * stops + none * (1.0 - stops)]
+        })
     }
 
     pub fn contenders(&self) -> impl Iterator<Item = Contender> {

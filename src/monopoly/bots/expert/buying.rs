@@ -6,8 +6,6 @@ use super::funds::Funds;
 use super::{ExpertView, Opponents};
 use crate::monopoly::board::{Money, Token};
 
-/// Cash that is spent stays short for about this many turns.
-const TURNS_AT_RISK: f64 = 2.2;
 /// An auction is chosen only if it should cost less than this share of the price.
 const CHEAP_AUCTION: f64 = 0.95;
 /// A bid that is only meant to raise the price has at most this chance of winning.
@@ -19,8 +17,8 @@ pub(crate) struct Appraisal<'a> {
     deed: usize,
     price: Money,
     evaluator: PositionEvaluator<'a>,
-    funds: Funds,
-    auction: Auction,
+    pub(super) funds: Funds,
+    pub(super) auction: Auction,
     /// This is the expert's lead if it lets the deed go, less the risk that it runs anyway.
     score_without: f64,
     /// The expert expects this to be the highest bid of a rival. It is 0 without auctions.
@@ -30,9 +28,14 @@ pub(crate) struct Appraisal<'a> {
 impl<'a> Appraisal<'a> {
     /// Appraises a deed. `decliner` is the seat whose refusal leads, or would lead, to an auction.
     pub fn new(view: &'a ExpertView, opponents: &Opponents, deed: usize, decliner: usize) -> Self {
+        let price = view.board().deeds[deed].price;
+        let auction = Auction::new(view, decliner, |seat| opponents.limits(view, seat, price));
+        Self::in_auction(view, opponents, deed, auction)
+    }
+
+    pub(super) fn in_auction(view: &'a ExpertView, opponents: &Opponents, deed: usize, auction: Auction) -> Self {
         let (me, price) = (view.me(), view.board().deeds[deed].price);
         let (evaluator, funds) = (opponents.evaluator(view), Funds::new(view));
-        let auction = Auction::new(view, opponents, price, decliner);
         let unsold = evaluator.now().standings().lead(me);
         let (mut lead, mut rival_bid) = (unsold, 0.0);
         for Contender { seat, chance, limit } in auction.contenders() {
@@ -40,19 +43,20 @@ impl<'a> Appraisal<'a> {
             lead += chance * (sold.lead(me) - unsold);
             rival_bid += chance * limit;
         }
-        let score_without = lead - TURNS_AT_RISK * funds.risk_after(0);
+        let score_without = lead - view.weights.turns_at_risk * funds.risk_after(0);
         let rival_bid = rival_bid as Money;
         Self { view, deed, price, evaluator, funds, auction, score_without, rival_bid }
     }
 
-    fn owning(&self) -> Scenario<'_> {
+    pub(super) fn owning(&self) -> Scenario<'_> {
         self.evaluator.after_sale(self.deed, self.view.me())
     }
 
-    fn is_worth(&self, owning: &Scenario, cost: Money) -> bool {
-        let me = self.view.me();
-        let penalty = TURNS_AT_RISK * self.funds.risk_after(cost) + self.funds.interest_on(cost);
-        owning.with_cost(me, cost).lead(me) - penalty > self.score_without
+    /// Returns what having the deed at this cost adds, against letting it go.
+    pub(super) fn gain(&self, owning: &Scenario, cost: Money) -> f64 {
+        let (me, turns) = (self.view.me(), self.view.weights.turns_at_risk);
+        let penalty = turns * self.funds.risk_after(cost) + self.funds.interest_on(cost);
+        owning.with_cost(me, cost).lead(me) - penalty - self.score_without
     }
 
     /// Decides whether to pay the price, rather than leave the deed to an auction or to the bank.
@@ -61,18 +65,18 @@ impl<'a> Appraisal<'a> {
             && (self.rival_bid as f64) < CHEAP_AUCTION * self.price as f64;
         !auction_is_cheaper
             && self.price <= self.funds.total()
-            && self.is_worth(&self.owning(), self.price)
+            && self.gain(&self.owning(), self.price) > 0.0
     }
 
     /// Returns the most that the deed is worth paying, within the expert's cash and credit.
     pub fn limit(&self) -> Money {
         let owning = self.owning();
-        highest(self.funds.total(), |cost| self.is_worth(&owning, cost))
+        highest(self.funds.total(), |cost| self.gain(&owning, cost) > 0.0)
     }
 
     /// Returns how far to bid: to the limit, or on while a rival is almost sure to bid more.
     pub fn bid(&self) -> Money {
-        let is_safe = |bid| self.auction.chance_to_win(bid) <= BLUFF_RISK;
+        let is_safe = |bid| self.auction.chances_above(bid)[0] <= BLUFF_RISK;
         self.limit().max(highest(self.price.min(self.funds.total()), is_safe))
     }
 }

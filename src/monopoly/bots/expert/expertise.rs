@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::evaluation::Outlook;
 use super::odds::BoardOdds;
+use super::weights::Weights;
 use crate::config::Reader;
 use crate::monopoly::board::{JailPolicy, Square};
 use crate::monopoly::play::{GameSetup, View};
@@ -18,7 +20,6 @@ pub(crate) struct ExpertParts {
 }
 
 impl ExpertParts {
-    #[cfg(test)]
     pub const ALL: Self =
         Self { buying: true, building: true, trading: true, jail: true, opponent_modelling: true };
 
@@ -44,7 +45,7 @@ impl ExpertParts {
 
 /// Every expert at a table knows this before the game. It all follows from the board and the rules.
 pub(crate) struct Expertise {
-    parts: ExpertParts,
+    pub(super) parts: ExpertParts,
     odds: BoardOdds,
 }
 
@@ -60,23 +61,33 @@ impl Expertise {
     }
 }
 
-/// An expert sees what any bot is shown, and has its own expertise beside that.
+/// An expert sees what any bot is shown, and has the odds and its weights beside that.
 pub(crate) struct ExpertView<'a> {
     view: View<'a>,
-    expertise: &'a Expertise,
+    odds: &'a BoardOdds,
+    pub(super) weights: &'a Weights,
+    /// With this, positions are valued by the network, and not by the projection alone.
+    pub(super) outlook: Option<Outlook<'a>>,
 }
 
 impl<'a> ExpertView<'a> {
     pub fn new(view: &View<'a>, expertise: &'a Expertise) -> Self {
-        Self { view: View::new(view.setup, view.state, view.me()), expertise }
+        let view = View::new(view.setup, view.state, view.me());
+        Self { view, odds: &expertise.odds, weights: &Weights::USUAL, outlook: None }
     }
 
-    pub(super) fn parts(&self) -> ExpertParts {
-        self.expertise.parts
+    pub(super) fn with(&self, weights: &'a Weights, outlook: Option<Outlook<'a>>) -> Self {
+        Self { weights, outlook, ..self.seen_from(self.me()) }
+    }
+
+    /// Returns the same table as an expert in this seat would see it.
+    pub(super) fn seen_from(&self, seat: usize) -> Self {
+        let view = View::new(self.setup, self.state, seat);
+        Self { view, odds: self.odds, weights: &Weights::USUAL, outlook: None }
     }
 
     pub(super) fn odds(&self) -> &'a BoardOdds {
-        &self.expertise.odds
+        self.odds
     }
 
     pub(super) fn rivals(&self) -> impl Iterator<Item = usize> {

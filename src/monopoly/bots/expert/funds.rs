@@ -7,8 +7,6 @@ use crate::monopoly::play::{Liquidation, RentDue};
 
 /// A mortgage costs this share of what it raises, in interest.
 const INTEREST: f64 = 0.1;
-/// A prisoner must soon come out, so the rents of a free turn count this much on top of its next.
-const AFTER_JAIL: f64 = 0.4;
 
 /// Funds are the expert's means, and the rents that it may soon have to pay.
 pub(super) struct Funds {
@@ -27,7 +25,7 @@ impl Funds {
             [token, Token::on(token.square)].map(|from| view.odds().next_turn(from));
         let landings = next_turn.iter().zip(free_turn);
         let bill = |((next, free), due): ((&Landings, &Landings), &RentDue)| {
-            let mut landings = free.times(if token.is_in_jail() { AFTER_JAIL } else { 0.0 });
+            let mut landings = free.times(if token.is_in_jail() { view.weights.after_jail } else { 0.0 });
             landings.add(next, 1.0);
             (usize::from(due.owner) != me && due.rent > 0 && landings.count > 0.0)
                 .then(|| (landings.count, landings.rent(due.rent.into()) / landings.count))

@@ -1,10 +1,8 @@
-//! The `expert` bot has five parts: `buying`, `building`, `trading`, `jail` and `opponents`.
+//! The `expert` and the `master` are one bot with different `tactics` and `weights`.
 //!
-//! They share the chain's `odds`, the `evaluation` of a position, and the `funds` that say what
-//! being short of cash costs. A part that is switched off plays as `cautious` does.
-//!
-//! An amount "in mean prices" is a multiple of the mean price of a deed. The weights were tuned
-//! together, by playing `classic` against `trader` and `greedy`, so one seldom changes well alone.
+//! Its parts are `buying`, `building`, `trading`, `jail` and `opponents`. They share the chain's
+//! `odds`, the `evaluation` of a position, and the `funds` that say what being short of cash costs.
+//! A part of the expert that is switched off plays as `cautious` does.
 
 mod auction;
 pub(crate) mod building;
@@ -13,31 +11,38 @@ mod evaluation;
 mod expertise;
 mod funds;
 pub(crate) mod jail;
+pub(crate) mod master;
 mod odds;
 mod opponents;
 mod swap;
+mod tactics;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trading;
+mod weights;
 
 use std::sync::Arc;
 
 use super::baseline::cautious;
 use crate::monopoly::board::{Money, Square};
 use crate::monopoly::play::{
-    Bot, Dealing, Development, Extra, JailChoice, Liquidation, Trade, View,
+    Bot, Dealing, Development, Extra, JailChoice, Liquidation, Shortcuts, Trade, View,
 };
-use buying::Appraisal;
-use trading::Negotiator;
+use tactics::{ExpertTactics, Tactics};
 
 pub(crate) use expertise::{ExpertParts, ExpertView, Expertise};
 pub(crate) use opponents::Opponents;
 
-pub(super) struct Expert {
+pub(super) fn expert(expertise: Arc<Expertise>) -> Box<dyn Bot> {
+    Box::new(Expert::new(expertise.parts, expertise, ExpertTactics::default()))
+}
+
+struct Expert<T> {
+    parts: ExpertParts,
     expertise: Arc<Expertise>,
-    /// This is `None` until the expert has seen the table.
+    tactics: T,
+    /// This is `None` until the bot has seen the table.
     opponents: Option<Opponents>,
-    negotiator: Negotiator,
     /// This rival's refusal of a deed has just started an auction.
     decliner: Option<usize>,
     /// These developments are left for this turn, the next one last. It is `None` between turns.
@@ -46,43 +51,41 @@ pub(super) struct Expert {
     fallback: Box<dyn Bot>,
 }
 
-impl Expert {
-    pub fn new(expertise: Arc<Expertise>) -> Self {
-        let (negotiator, fallback) = (Negotiator::default(), cautious());
-        Self {
-            expertise,
-            opponents: None,
-            negotiator,
-            decliner: None,
-            planned_steps: None,
-            fallback,
-        }
+impl<T: Tactics> Expert<T> {
+    fn new(parts: ExpertParts, expertise: Arc<Expertise>, tactics: T) -> Self {
+        let (opponents, decliner, planned_steps) = (None, None, None);
+        Self { parts, expertise, tactics, opponents, decliner, planned_steps, fallback: cautious() }
+    }
+
+    /// A bot is made before it can see the table, so it meets its opponents at the first question.
+    fn consult<A>(
+        &mut self,
+        view: &View,
+        question: impl FnOnce(&mut T, &ExpertView, &mut Opponents) -> A,
+    ) -> A {
+        let view = &ExpertView::new(view, &self.expertise);
+        let meet = || match self.parts.opponent_modelling {
+            true => Opponents::new(view),
+            false => Opponents::like_the_expert(),
+        };
+        question(&mut self.tactics, view, self.opponents.get_or_insert_with(meet))
     }
 }
 
-/// A bot is made before it can see the table, so it meets its opponents at the first question.
-fn opponents_of<'a>(opponents: &'a mut Option<Opponents>, view: &ExpertView) -> &'a mut Opponents {
-    opponents.get_or_insert_with(|| Opponents::new(view))
-}
-
-impl Bot for Expert {
+impl<T: Tactics> Bot for Expert<T> {
     fn buys(&mut self, view: &View, deed: Square) -> bool {
-        let view = &ExpertView::new(view, &self.expertise);
-        if !view.parts().buying {
+        if !self.parts.buying {
             return self.fallback.buys(view, deed);
         }
-        let opponents = opponents_of(&mut self.opponents, view);
-        Appraisal::new(view, opponents, view.number(deed), view.me()).buys()
+        self.consult(view, |it, view, opponents| it.buys(view, opponents, view.number(deed)))
     }
 
     fn bid_limit(&mut self, view: &View, deed: Square) -> Money {
-        let view = &ExpertView::new(view, &self.expertise);
-        if !view.parts().buying {
+        if !self.parts.buying {
             return self.fallback.bid_limit(view, deed);
         }
-        let decliner = self.decliner.take().unwrap_or(view.me());
-        let opponents = opponents_of(&mut self.opponents, view);
-        Appraisal::new(view, opponents, view.number(deed), decliner).bid()
+        let (deed, decliner) = (view.number(deed), self.decliner.take().unwrap_or(view.me()));
+        self.consult(view, |it, view, opponents| it.bid(view, opponents, deed, decliner))
     }
 
     fn borrows_to_buy(&self) -> bool {
@@ -90,44 +93,37 @@ impl Bot for Expert {
     }
 
     fn observe(&mut self, view: &View, seat: usize, dealing: Dealing) {
-        let view = &ExpertView::new(view, &self.expertise);
         self.decliner = matches!(dealing, Dealing::Declines { .. }).then_some(seat);
-        opponents_of(&mut self.opponents, view).learn(view, seat, dealing);
+        self.consult(view, |it, view, opponents| it.learn(view, opponents, seat, dealing));
     }
 
     fn in_jail(&mut self, view: &View) -> JailChoice {
-        let view = &ExpertView::new(view, &self.expertise);
-        if !view.parts().jail {
+        if !self.parts.jail {
             return self.fallback.in_jail(view);
         }
-        jail::weigh_staying(view, opponents_of(&mut self.opponents, view)).choice
+        self.consult(view, |_, view, opponents| jail::weigh_staying(view, opponents).choice)
     }
 
     fn propose(&mut self, view: &View) -> Option<Trade> {
-        let view = &ExpertView::new(view, &self.expertise);
-        view.parts().trading.then_some(())?;
-        self.negotiator.propose(view, opponents_of(&mut self.opponents, view))
+        self.parts.trading.then_some(())?;
+        self.consult(view, |it, view, opponents| it.propose(view, opponents))
     }
 
     fn accepts(&mut self, view: &View, trade: &Trade) -> bool {
-        let view = &ExpertView::new(view, &self.expertise);
-        view.parts().trading
-            && self.negotiator.accepts(view, opponents_of(&mut self.opponents, view), trade)
+        self.parts.trading && self.consult(view, |it, view, opponents| it.accepts(view, opponents, trade))
     }
 
     fn develop(&mut self, view: &View) -> Option<Development> {
-        let view = &ExpertView::new(view, &self.expertise);
-        if !view.parts().building {
+        if !self.parts.building {
             return self.fallback.develop(view);
         }
-        let opponents = opponents_of(&mut self.opponents, view);
-        let plan = || {
-            let awaited = self.negotiator.awaited(view, opponents);
-            building::plan(view, awaited).steps.into_iter().rev().collect()
-        };
-        let next = self.planned_steps.get_or_insert_with(plan).pop();
-        self.planned_steps.take_if(|_| next.is_none());
-        next
+        let mut steps = self.planned_steps.take().unwrap_or_else(|| {
+            let steps = self.consult(view, |it, view, opponents| it.developments(view, opponents));
+            steps.into_iter().rev().collect()
+        });
+        let next = steps.pop()?;
+        self.planned_steps = Some(steps);
+        Some(next)
     }
 
     fn limit_for(&mut self, view: &View, extra: Extra) -> Money {
@@ -146,6 +142,10 @@ impl Bot for Expert {
 
     fn raise(&mut self, view: &View, _: Money) -> Option<Liquidation> {
         let view = &ExpertView::new(view, &self.expertise);
-        view.parts().building.then(|| funds::cheapest_liquidation(view))?
+        self.parts.building.then(|| funds::cheapest_liquidation(view))?
+    }
+
+    fn shortcuts(&self) -> Shortcuts {
+        Shortcuts { sees_own_dealings: T::SEES_OWN_DEALINGS, ..Shortcuts::default() }
     }
 }

@@ -16,12 +16,6 @@ pub(super) use steps::Resources;
 #[cfg(test)]
 pub(super) use steps::visits;
 
-/// The risk of being short of cash has this weight against the rent that a plan adds.
-const RISK_WEIGHT: f64 = 45.0;
-/// A mortgage costs this many times its interest, since the deed stops earning.
-const BORROWING_WEIGHT: f64 = 1.6;
-/// This much cash, in mean prices, must be left after lifting a mortgage outside the full groups.
-const CASH_AFTER_LIFTING: f64 = 1.7;
 
 /// A plan lists, in order, what to do before throwing.
 #[derive(Default)]
@@ -42,8 +36,8 @@ pub(crate) fn plan(view: &ExpertView, awaited: Option<&Trade>) -> BuildingPlan {
     let budget = Resources { houses: view.state.houses, hotels, cost: funds.total() };
     let savings = awaited.map(|trade| Savings::for_trade(view, trade)).unwrap_or_default();
     let penalty = |cost| {
-        RISK_WEIGHT * funds.risk_after(cost)
-            + BORROWING_WEIGHT * funds.interest_on(cost)
+        view.weights.building_risk * funds.risk_after(cost)
+            + view.weights.borrowing * funds.interest_on(cost)
             + savings.loss_with(funds.total() - cost)
     };
     let mut plan = best_plan(view, budget, penalty);
@@ -77,8 +71,16 @@ fn rivals_lack_houses(view: &ExpertView) -> bool {
 }
 
 /// Raises `amount` from the spare deeds that earn least.
-fn mortgages(view: &ExpertView, mut amount: Money) -> impl Iterator<Item = Development> {
-    let mut deeds: Vec<usize> = spare_deeds(view).filter(|_| amount > 0).collect();
+fn mortgages(view: &ExpertView, amount: Money) -> impl Iterator<Item = Development> {
+    mortgages_among(view, spare_deeds(view), amount)
+}
+
+pub(super) fn mortgages_among(
+    view: &ExpertView,
+    deeds: impl Iterator<Item = usize>,
+    mut amount: Money,
+) -> impl Iterator<Item = Development> {
+    let mut deeds: Vec<usize> = deeds.filter(|_| amount > 0).collect();
     let loss = |&deed: &usize| rent_per_mortgage(view, deed);
     deeds.sort_by(|one, other| loss(one).total_cmp(&loss(other)));
     deeds.into_iter().map(|deed| &view.board().deeds[deed]).map_while(move |deed| {
@@ -99,7 +101,7 @@ fn lifts(view: &ExpertView, funds: &Funds) -> Vec<Development> {
     let mut deeds: Vec<usize> = board.by_price(estate.mortgages - estate.in_full_groups).collect();
     let gain = |&deed: &usize| rent_per_mortgage(view, deed);
     deeds.sort_by(|one, other| gain(other).total_cmp(&gain(one)));
-    let mut spare = funds.cash - (CASH_AFTER_LIFTING * view.odds().mean_price) as Money;
+    let mut spare = funds.cash - (view.weights.cash_after_lifting * view.odds().mean_price) as Money;
     let lift = |deed: usize| {
         let deed = &board.deeds[deed];
         spare -= deed.lifting_cost();

@@ -1,24 +1,21 @@
 //! Some cash is better kept for a group which a trade under discussion would complete.
 
-use super::steps::ROUNDS_JUDGED;
 use crate::monopoly::board::{Money, Square};
 use crate::monopoly::bots::expert::ExpertView;
 use crate::monopoly::play::Trade;
 
-/// The talks lead to a deal with this chance.
-const CHANCE_OF_DEAL: f64 = 0.8;
 
 #[derive(Default)]
 pub(super) struct Savings {
     /// This much would pay for the trade, and for the building that would then pay best.
     wanted: f64,
-    /// This is weighted by the chance of the deal, and covers [`ROUNDS_JUDGED`] rounds.
+    /// This is weighted by the chance of the deal, and covers the rounds that a building is judged by.
     rent_per_cost: f64,
 }
 
 impl Savings {
     pub fn for_trade(view: &ExpertView, trade: &Trade) -> Self {
-        let turns = ROUNDS_JUDGED * view.rivals().count() as f64;
+        let turns = (1.0 + view.weights.later_rounds) * view.rivals().count() as f64;
         let would_own = |deed: Square| {
             trade.take.contains(&deed)
                 || view.owner(deed) == Some(view.me()) && !trade.give.contains(&deed)
@@ -26,7 +23,7 @@ impl Savings {
         let for_group = |&deed: &Square| {
             let curve = &view.odds().rent_curves[view.deed(deed).group];
             let end = curve.best_run(0, curve.rents.len().saturating_sub(1))?;
-            let rent_per_cost = CHANCE_OF_DEAL * turns * curve.rent_per_cost(0, end);
+            let rent_per_cost = view.weights.chance_of_deal * turns * curve.rent_per_cost(0, end);
             Some(Self { wanted: trade.pay as f64 + curve.cost(0, end), rent_per_cost })
         };
         let completing = trade.take.iter().filter(|&&deed| view.group(deed).all(would_own));

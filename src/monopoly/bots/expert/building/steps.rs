@@ -4,9 +4,6 @@ use crate::monopoly::board::Money;
 use crate::monopoly::bots::expert::ExpertView;
 use crate::monopoly::play::Development;
 
-/// A building is judged by its rent in the rivals' next turns, and in this many rounds after.
-const LATER_ROUNDS: f64 = 4.6;
-pub(super) const ROUNDS_JUDGED: f64 = 1.0 + LATER_ROUNDS;
 
 /// Building takes these resources. Houses that a hotel frees are not counted on in the same turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +36,7 @@ pub(crate) fn visits(view: &ExpertView, deed: usize) -> f64 {
     let odds = view.odds();
     let of_rival = |seat: usize| {
         let next_turn = odds.next_turn(view.state.players[seat].token);
-        next_turn[deed].rent(1) + LATER_ROUNDS * odds.long_run[deed].rent(1)
+        next_turn[deed].rent(1) + view.weights.later_rounds * odds.long_run[deed].rent(1)
     };
     view.rivals().map(of_rival).sum()
 }

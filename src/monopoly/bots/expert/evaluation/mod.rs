@@ -1,11 +1,18 @@
 //! This module values a position. Each player's `holdings` in the groups, its `prospects` of
 //! completing more and its building `projects` are run forward in a `projection`. A player's *lead*
 //! is the wealth that it ends with above its rivals', the strongest counting most.
+//!
+//! The master goes on from there. It takes `features` of the projection, of the players' `stakes` in
+//! open groups and of the `timing`, and a `network` turns them into a chance of winning.
 
+mod features;
 mod holdings;
+pub(super) mod network;
 mod projection;
 mod projects;
 mod prospects;
+mod stakes;
+mod timing;
 
 use arrayvec::ArrayVec;
 
@@ -14,6 +21,10 @@ use super::swap::Swap;
 use crate::monopoly::board::{BitSet, MAX_PLAYERS, Money};
 use holdings::{GroupValue, Holdings};
 use prospects::GroupProspects;
+use stakes::Stakes;
+use timing::Timing;
+
+pub(super) use features::Outlook;
 
 type BySeat<T> = [T; MAX_PLAYERS];
 
@@ -41,6 +52,8 @@ pub(super) struct PositionEvaluator<'a> {
     /// This is the price of all the deeds that the bank has.
     for_sale: f64,
     prospects: GroupProspects,
+    /// Only a view with an outlook needs this.
+    timing: Option<Timing>,
     groups: Vec<GroupValue>,
     holdings: Holdings,
 }
@@ -51,6 +64,8 @@ pub(super) struct Scenario<'a> {
     holdings: Holdings,
     /// The split groups are worth this much to each player.
     bargaining: BySeat<f64>,
+    /// Only a view with an outlook needs these.
+    stakes: Option<BySeat<Stakes>>,
 }
 
 impl<'a> PositionEvaluator<'a> {
@@ -65,12 +80,19 @@ impl<'a> PositionEvaluator<'a> {
         let unsold = deeds.filter(|(_, title)| title.owner.is_none());
         let for_sale = unsold.map(|(deed, _)| deed.price).sum::<Money>() as f64;
         let survivors = view.players().collect();
-        Self { view, survivors, trade_chance, reserves, for_sale, prospects, groups, holdings }
+        let timing = view.outlook.map(|_| Timing::new(view));
+        Self { view, survivors, trade_chance, reserves, for_sale, prospects, timing, groups, holdings }
     }
 
     pub fn now(&self) -> Scenario<'_> {
-        let bargaining = self.prospects.of_splits(&self.holdings.splits);
-        Scenario { evaluator: self, holdings: self.holdings.clone(), bargaining }
+        self.scenario(self.holdings.clone(), |deed| self.view.state.owner(deed))
+    }
+
+    #[inline(always)]
+    fn scenario(&self, holdings: Holdings, owner: impl Fn(usize) -> Option<usize>) -> Scenario<'_> {
+        let bargaining = self.prospects.of_splits(&holdings.splits);
+        let stakes = self.view.outlook.map(|_| Stakes::of_all(self.view, &self.prospects, owner));
+        Scenario { evaluator: self, holdings, bargaining, stakes }
     }
 
     /// Returns the scenario in which the bank has given this deed to this player.
@@ -98,7 +120,6 @@ impl<'a> PositionEvaluator<'a> {
             holdings.remove(group, &self.groups[group]);
             holdings.add(view, group, &GroupValue::new(view, &self.prospects, group, owner));
         }
-        let bargaining = self.prospects.of_splits(&holdings.splits);
-        Scenario { evaluator: self, holdings, bargaining }
+        self.scenario(holdings, owner)
     }
 }

@@ -1,8 +1,7 @@
 //! The projection runs the players' rents, bills and building forward.
 
-use arrayvec::ArrayVec;
-
 use super::holdings::Finances;
+use super::network::Features;
 use super::projects::Project;
 use super::{BlendedWeight, BySeat, PositionEvaluator, Scenario};
 use crate::monopoly::board::{MAX_PLAYERS, Money};
@@ -31,24 +30,25 @@ const BIDDING_SHARE: BlendedWeight = BlendedWeight { without_trades: 0.39, with_
 
 /// An account follows one player's money as the projection runs.
 #[derive(Clone, Copy, Default)]
-struct Account {
-    cash: f64,
+pub(super) struct Account {
+    pub cash: f64,
     /// The player stops building when its cash falls to this, which may be negative.
     floor: f64,
     /// The player earns this in one turn of one opponent.
-    rent: f64,
+    pub rent: f64,
     spent_on_buildings: f64,
-    flow_per_round: f64,
+    pub flow_per_round: f64,
+    pub wealth: f64,
 }
 
 impl Account {
-    /// Spends what it can on a project, and returns the rent that this adds.
-    fn fund(&mut self, project: &mut Project) -> f64 {
+    /// Spends what it can on a project, and returns the cost and the rent that this adds.
+    fn fund(&mut self, project: &mut Project) -> (f64, f64) {
         let (cost, rent) = project.advance(self.cash - self.floor);
         self.cash -= cost;
         self.spent_on_buildings += cost;
         self.rent += rent;
-        rent
+        (cost, rent)
     }
 }
 
@@ -77,13 +77,43 @@ impl Scenario<'_> {
 
     /// Returns where the players end up if they first get these amounts of cash.
     pub fn with_gains(&self, gains: BySeat<f64>) -> Standings {
+        let view = self.evaluator.view;
+        let Some(outlook) = view.outlook else {
+            return self.standings_of(&self.project(&gains, |_, _| {}), None);
+        };
+        let mut features = Features::new();
+        let accounts = self.describe(&gains, &mut features);
+        let lead = view.weights.odds_worth * view.odds().mean_price * outlook.log_odds(&features);
+        self.standings_of(&accounts, Some((lead, view.weights.projection_share)))
+    }
+
+    #[inline(always)]
+    fn standings_of(&self, accounts: &BySeat<Account>, by_network: Option<(f64, f64)>) -> Standings {
+        let PositionEvaluator { view, ref survivors, trade_chance, .. } = *self.evaluator;
+        let spread = RIVAL_SPREAD.at(trade_chance) * view.odds().mean_price;
+        let mut wealth = [None; MAX_PLAYERS];
+        survivors.iter().for_each(|&seat| wealth[seat] = Some(accounts[seat].wealth));
+        Standings { wealth, spread, by_network }
+    }
+
+    /// Runs the projection. `at_once` is shown each project with the cost and rent of its first stage.
+    #[inline(always)]
+    pub(super) fn project(
+        &self,
+        gains: &BySeat<f64>,
+        mut at_once: impl FnMut(&Project, (f64, f64)),
+    ) -> BySeat<Account> {
         let PositionEvaluator { view, ref survivors, trade_chance, .. } = *self.evaluator;
         let (finances, odds) = (&self.holdings.finances, view.odds());
-        let (mut accounts, mut projects) = (self.accounts(&gains), self.holdings.projects.clone());
+        let (mut accounts, mut projects) = (self.accounts(gains), self.holdings.projects.clone());
         let mut all_rents: f64 = survivors.iter().map(|&seat| finances[seat].rent).sum();
-        for _ in 0..STAGES {
+        for stage in 0..STAGES {
             for project in &mut projects.0 {
-                all_rents += accounts[usize::from(project.seat)].fund(project);
+                let (cost, rent) = accounts[usize::from(project.seat)].fund(project);
+                all_rents += rent;
+                if stage == 0 {
+                    at_once(project, (cost, rent));
+                }
             }
             for &seat in survivors {
                 let account = &mut accounts[seat];
@@ -94,18 +124,15 @@ impl Scenario<'_> {
                 account.cash += ROUNDS_PER_STAGE * account.flow_per_round;
             }
         }
-        let wealth = |&seat: &usize| {
-            let (own, account) = (&finances[seat], &accounts[seat]);
+        for &seat in survivors {
+            let (own, account) = (&finances[seat], &mut accounts[seat]);
             let property = own.assets + BUILDINGS_WORTH * account.spent_on_buildings;
             let prospects = FINAL_ROUNDS.at(trade_chance) * account.flow_per_round
                 + self.bargaining[seat]
                 + self.bidding_power(seat, own.cash + gains[seat]);
-            (seat, account.cash + property + prospects)
-        };
-        let spread = RIVAL_SPREAD.at(trade_chance) * odds.mean_price;
-        let mut standings = Standings { wealth: ArrayVec::new(), spread };
-        standings.wealth.extend(survivors.iter().map(wealth));
-        standings
+            account.wealth = account.cash + property + prospects;
+        }
+        accounts
     }
 
     fn accounts(&self, gains: &BySeat<f64>) -> BySeat<Account> {
@@ -139,25 +166,28 @@ impl Scenario<'_> {
         let mut accounts = self.accounts(&BySeat::default());
         let mut rents = vec![0.0; self.evaluator.groups.len()];
         for project in &mut self.holdings.projects.clone().0 {
-            rents[usize::from(project.group)] += accounts[usize::from(project.seat)].fund(project);
+            rents[usize::from(project.group)] += accounts[usize::from(project.seat)].fund(project).1;
         }
         rents
     }
 }
 
-/// The standings list each survivor's seat and projected wealth.
+/// The standings have each survivor's projected wealth.
 pub(crate) struct Standings {
-    wealth: ArrayVec<(usize, f64), MAX_PLAYERS>,
+    wealth: BySeat<Option<f64>>,
     spread: f64,
+    /// This is the network's lead for the view's own seat, and the share of the projection's to add.
+    by_network: Option<(f64, f64)>,
 }
 
 impl Standings {
     /// Returns the lead in money. It is the log-odds of winning, if chances go as exp(wealth).
     pub fn lead(&self, seat: usize) -> f64 {
-        let own = self.wealth.iter().find(|each| each.0 == seat).expect("only survivors deal").1;
-        let others = || self.wealth.iter().filter(|each| each.0 != seat).map(|each| each.1);
-        let richest = others().fold(f64::MIN, f64::max);
-        let weight = |wealth: f64| libm::exp((wealth - richest) / self.spread);
-        own - richest - self.spread * libm::log(others().map(weight).sum())
+        let mut others = self.wealth;
+        let own = others[seat].take().expect("only survivors deal");
+        let richest = others.iter().flatten().copied().fold(f64::MIN, f64::max);
+        let weight = |wealth: &f64| libm::exp((wealth - richest) / self.spread);
+        let lead = own - richest - self.spread * libm::log(others.iter().flatten().map(weight).sum());
+        self.by_network.map_or(lead, |(by_network, share)| by_network + share * lead)
     }
 }

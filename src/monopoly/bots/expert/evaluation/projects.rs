@@ -13,8 +13,8 @@ pub(super) struct Project {
     pub seat: u8,
     pub group: u8,
     /// This is the cost of what is left to do.
-    cost: f64,
-    rent_per_cost: f64,
+    pub cost: f64,
+    pub rent_per_cost: f64,
 }
 
 impl Project {

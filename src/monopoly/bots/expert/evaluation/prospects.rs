@@ -74,7 +74,7 @@ pub(super) struct GroupProspects {
     me: usize,
     trade_chance: f64,
     mean_price: f64,
-    prize_by_group: Vec<f64>,
+    pub prize_by_group: Vec<f64>,
     survivors: ArrayVec<DeedChances, MAX_PLAYERS>,
 }
 

@@ -26,17 +26,17 @@ pub(crate) struct Proposition {
 }
 
 impl Proposition {
-    pub(super) fn cash_left(&self) -> Money {
+    pub(crate) fn cash_left(&self) -> Money {
         self.terms.cash - self.pay
     }
 }
 
 impl TradeCriterion {
-    pub(super) const ALL: [Self; 4] =
+    pub(crate) const ALL: [Self; 4] =
         [Self::Position, Self::ListPrices, Self::ListPricesAndGroup, Self::NoTrade];
 
     /// Returns the chance of a yes, given the chance that the cash left will `cover` the reserve.
-    pub(super) fn approval(self, proposition: &Proposition, cover: f64) -> f64 {
+    pub(crate) fn approval(self, proposition: &Proposition, cover: f64) -> f64 {
         let Proposition { terms, pay, improves_position } = *proposition;
         let is_even = pay <= terms.list_gain;
         let gains_a_group = terms.own_groups >= terms.other_groups.max(1);
@@ -50,6 +50,6 @@ impl TradeCriterion {
 }
 
 /// Returns the chance of the answer that was given, if `approval` is the chance of a yes.
-pub(super) fn likelihood(approval: f64, agreed: bool) -> f64 {
+pub(crate) fn likelihood(approval: f64, agreed: bool) -> f64 {
     LAPSE_RATE + (1.0 - 2.0 * LAPSE_RATE) * if agreed { approval } else { 1.0 - approval }
 }

@@ -7,10 +7,12 @@ use super::update_beliefs;
 use crate::monopoly::board::Money;
 
 const MULTIPLES: [f64; 5] = [0.5, 0.75, 1.0, 1.5, 2.5];
+const LIST_PRICE: usize = 2;
 /// Before anything is seen, most players are taken to stop at the list price.
 const MULTIPLE_PRIORS: [f64; MULTIPLES.len()] = [0.04, 0.04, 0.8, 0.08, 0.04];
 /// These are in mean prices, and equally likely at first. One who borrows has a negative reserve.
 const RESERVES: [f64; 7] = [-5.0, 0.0, 0.3, 0.6, 1.0, 1.5, 2.5];
+const SMALL_RESERVE: f64 = 0.75;
 /// A limit that is this far from a habit's, in mean prices, is half as likely.
 const BID_NOISE: f64 = 0.1;
 /// An offer leaves the partner enough cash to cover its reserve with this chance.
@@ -20,7 +22,7 @@ const SURE_ENOUGH: f64 = 0.8;
 pub(crate) type BidLimits = Vec<(Money, f64)>;
 
 #[derive(Clone)]
-pub(super) struct SpendingHabits {
+pub(crate) struct SpendingHabits {
     mean_price: f64,
     reserves: [Money; RESERVES.len()],
     /// This is indexed by reserve, and then by multiple.
@@ -109,6 +111,15 @@ impl SpendingHabits {
             covered >= SURE_ENOUGH
         });
         enough.map_or(0, |(reserve, _)| reserve.max(0))
+    }
+
+    /// Returns the chances that the player bids list prices with little or no reserve, and with more.
+    pub fn list_price_chances(&self) -> [f64; 2] {
+        let mut chances = [0.0; 2];
+        for (&reserve, beliefs) in self.reserves.iter().zip(&self.beliefs).skip(1) {
+            chances[usize::from(reserve as f64 > SMALL_RESERVE * self.mean_price)] += beliefs[LIST_PRICE];
+        }
+        chances
     }
 
     pub fn chance_to_cover(&self, left: Money) -> f64 {

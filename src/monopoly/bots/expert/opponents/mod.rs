@@ -11,11 +11,9 @@ use super::evaluation::PositionEvaluator;
 use super::swap::Swap;
 use crate::monopoly::board::{MAX_PLAYERS, Money};
 use crate::monopoly::play::{Dealing, Trade};
-use criteria::likelihood;
-use habits::SpendingHabits;
 
-pub(super) use criteria::{Proposition, TradeCriterion};
-pub(super) use habits::BidLimits;
+pub(super) use criteria::{Proposition, TradeCriterion, likelihood};
+pub(super) use habits::{BidLimits, SpendingHabits};
 
 /// No belief falls below this, so that a player who changes can be followed.
 const MIN_BELIEF: f64 = 1e-4;
@@ -24,7 +22,7 @@ const MIN_BELIEF: f64 = 1e-4;
 const NO_TRADE_WEIGHT: f64 = 2.6;
 
 /// Updates the beliefs by Bayes' rule.
-fn update_beliefs(beliefs: &mut [f64], likelihoods: impl Iterator<Item = f64>) {
+pub(super) fn update_beliefs(beliefs: &mut [f64], likelihoods: impl Iterator<Item = f64>) {
     beliefs.iter_mut().zip(likelihoods).for_each(|(belief, likelihood)| *belief *= likelihood);
     let scale = 1.0 / beliefs.iter().sum::<f64>();
     beliefs.iter_mut().for_each(|belief| *belief = (*belief * scale).max(MIN_BELIEF));
@@ -63,16 +61,15 @@ impl Opponent {
     }
 }
 
-/// This is indexed by seat. It is `None` for the expert, and for all without opponent modelling.
+/// This is indexed by seat. It is `None` for all without opponent modelling. The entry for the
+/// bot's own seat is what an onlooker would believe of it, if the bot is shown its own dealings.
 pub(crate) struct Opponents([Option<Opponent>; MAX_PLAYERS]);
 
 impl Opponents {
     /// Returns the beliefs from before anything has been seen.
     pub fn new(view: &ExpertView) -> Self {
-        let stranger =
-            view.parts().opponent_modelling.then(|| Opponent::new(view.odds().mean_price));
-        let is_modelled = |seat| seat != view.me() && seat < view.state.players.len();
-        Self(std::array::from_fn(|seat| stranger.clone().filter(|_| is_modelled(seat))))
+        let stranger = Opponent::new(view.odds().mean_price);
+        Self(std::array::from_fn(|seat| (seat < view.state.players.len()).then(|| stranger.clone())))
     }
 
     /// Returns players who bid list prices and judge trades as the expert does.
@@ -80,9 +77,9 @@ impl Opponents {
         Self(Default::default())
     }
 
-    pub(super) fn learn(&mut self, view: &ExpertView, seat: usize, dealing: Dealing) {
-        let (Some(opponent), cash) = (&mut self.0[seat], view.cash(seat)) else { return };
-        let habits = &mut opponent.habits;
+    /// Returns the trade and whether the player agreed, if the dealing is a new answer to one.
+    pub(super) fn learn(&mut self, view: &ExpertView, seat: usize, dealing: Dealing) -> Option<(Proposition, bool)> {
+        let (habits, cash) = (&mut self.0[seat].as_mut()?.habits, view.cash(seat));
         match dealing {
             Dealing::Buys { deed, price } => {
                 habits.learn_limit(cash, view.price(deed), price, Money::MAX)
@@ -91,26 +88,25 @@ impl Opponents {
                 habits.learn_limit(cash, view.price(deed), 0, view.price(deed) - 1)
             }
             Dealing::DropsOut { deed, bid } => habits.learn_last_bid(cash, view.price(deed), bid),
-            Dealing::Agrees { trade } => self.learn_answer(view, seat, trade, true),
-            Dealing::Refuses { trade } => self.learn_answer(view, seat, trade, false),
+            Dealing::Agrees { trade } => return self.learn_answer(view, seat, trade, true),
+            Dealing::Refuses { trade } => return self.learn_answer(view, seat, trade, false),
         }
+        None
     }
 
-    fn learn_answer(&mut self, view: &ExpertView, seat: usize, trade: &Trade, agreed: bool) {
+    fn learn_answer(&mut self, view: &ExpertView, seat: usize, trade: &Trade, agreed: bool) -> Option<(Proposition, bool)> {
         let swap = Swap::of_trade(view, seat, trade);
         let answer = Some((swap, agreed));
-        if self.0[seat].as_ref().is_none_or(|opponent| opponent.last_answer == answer) {
-            return;
-        }
+        self.0[seat].as_ref().filter(|opponent| opponent.last_answer != answer)?;
         let evaluator = self.trade_evaluator(view);
         let lead = evaluator.after_swap(swap).with_payment(swap.seats, trade.pay).lead(seat);
         let improves_position = lead > evaluator.now().standings().lead(seat);
         let proposition =
             Proposition { terms: swap.terms(view)[0], pay: trade.pay, improves_position };
-        if let Some(opponent) = &mut self.0[seat] {
-            opponent.learn_answer(&proposition, agreed);
-            opponent.last_answer = answer;
-        }
+        let opponent = self.0[seat].as_mut()?;
+        opponent.learn_answer(&proposition, agreed);
+        opponent.last_answer = answer;
+        Some((proposition, agreed))
     }
 
     /// Returns the chance that the player makes this trade.
@@ -131,16 +127,23 @@ impl Opponents {
         let doubts = view.rivals().map(|seat| self.belief(seat, TradeCriterion::NoTrade));
         let trade_chance = (1.0 - NO_TRADE_WEIGHT * doubts.fold(1.0, f64::min)).max(0.0);
         let trade_chance = if view.setup.rules.trading { trade_chance } else { 0.0 };
-        PositionEvaluator::new(view, self.mean_reserves(), trade_chance)
+        let trade_chance = view.outlook.map_or(trade_chance, |outlook| outlook.trade_chance);
+        PositionEvaluator::new(view, self.mean_reserves(view), trade_chance)
     }
 
     /// Returns an evaluator for weighing a trade, which can only happen if rivals do trade.
     pub(super) fn trade_evaluator<'a>(&self, view: &'a ExpertView) -> PositionEvaluator<'a> {
-        PositionEvaluator::new(view, self.mean_reserves(), 1.0)
+        let trade_chance = view.outlook.map_or(1.0, |outlook| outlook.trade_chance);
+        PositionEvaluator::new(view, self.mean_reserves(view), trade_chance)
     }
 
-    fn mean_reserves(&self) -> [Option<f64>; MAX_PLAYERS] {
-        self.0.each_ref().map(|opponent| Some(opponent.as_ref()?.habits.mean_reserve()))
+    fn mean_reserves(&self, view: &ExpertView) -> [Option<f64>; MAX_PLAYERS] {
+        let habits = |seat| self.habits(seat).filter(|_| seat != view.me());
+        std::array::from_fn(|seat| habits(seat).map(SpendingHabits::mean_reserve))
+    }
+
+    pub(super) fn habits(&self, seat: usize) -> Option<&SpendingHabits> {
+        self.0[seat].as_ref().map(|opponent| &opponent.habits)
     }
 
     /// Returns the cash to leave a player with, so that its reserve is unlikely to stop a trade.

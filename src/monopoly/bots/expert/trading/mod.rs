@@ -4,7 +4,7 @@
 
 mod nash;
 mod search;
-mod shares;
+pub(super) mod shares;
 
 use super::swap::Swap;
 use super::{ExpertView, Opponents};

@@ -8,12 +8,8 @@ use crate::monopoly::bots::expert::opponents::{Proposition, TradeCriterion};
 use crate::monopoly::bots::expert::swap::{Swap, Terms};
 use crate::monopoly::bots::expert::{ExpertView, Opponents};
 
-/// A smaller gain than this, in mean prices, is within the error of the evaluation.
-const MIN_GAIN: f64 = 0.32;
 /// An offer with less chance than this is not worth working out.
 const MIN_CHANCE: f64 = 0.08;
-/// Each coin that the expert lacks counts this much against a swap, while deeds may replace it.
-const SHORTFALL_WEIGHT: f64 = 5.4;
 /// A gain's slope is measured over this change of price, in mean prices.
 const PRICE_STEP: f64 = 0.125;
 
@@ -57,7 +53,7 @@ impl<'a> TradeSearch<'a> {
 
     /// Takes the best of these swaps, and varies it deed by deed.
     pub(super) fn best_offer(&self, starts: &[Swap]) -> Option<Offer> {
-        let min_gain = MIN_GAIN * self.view.odds().mean_price;
+        let min_gain = self.view.weights.min_gain * self.view.odds().mean_price;
         let start =
             starts.iter().fold(None, |best, &swap| self.better_offer(best, swap).or(best))?;
         let best = self.improve(start);
@@ -88,7 +84,7 @@ impl<'a> TradeSearch<'a> {
         let after = self.evaluator.after_swap(swap);
         let rate = |pay: Money, gain: f64, partner_gains: bool| {
             let shortfall = (pay - own.cash).max(0);
-            let net = gain - SHORTFALL_WEIGHT * shortfall as f64;
+            let net = gain - self.view.weights.shortfall * shortfall as f64;
             let chance =
                 if net > 0.0 { self.acceptance(partner, other, pay, partner_gains) } else { 1.0 };
             Offer { swap, pay, gain, score: chance * net, is_affordable: shortfall == 0 }

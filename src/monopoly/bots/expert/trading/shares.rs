@@ -5,7 +5,7 @@ use crate::monopoly::bots::expert::ExpertView;
 use crate::monopoly::bots::expert::swap::Swap;
 
 /// Returns the deeds to trade. Only the expert is asked to part with a full group, if it is bare.
-pub(super) fn tradable(view: &ExpertView, seat: usize) -> BitSet {
+pub(in crate::monopoly::bots::expert) fn tradable(view: &ExpertView, seat: usize) -> BitSet {
     let (board, estate) = (view.board(), &view.state.players[seat].estate);
     let mut deeds = estate.deeds - estate.in_full_groups;
     if seat == view.me() {
@@ -18,7 +18,7 @@ pub(super) fn tradable(view: &ExpertView, seat: usize) -> BitSet {
 
 /// Lists the swaps in which, of the sold groups that the two have shares in, one goes to either
 /// side, or one to each. What the expert gives may also be a whole group.
-pub(super) fn swaps_of_shares(view: &ExpertView, partner: usize) -> Vec<Swap> {
+pub(in crate::monopoly::bots::expert) fn swaps_of_shares(view: &ExpertView, partner: usize) -> Vec<Swap> {
     let seats = [view.me(), partner];
     let [mine, theirs] = seats.map(|seat| tradable(view, seat));
     let is_sold = |&deed: &usize| view.state.owner(deed).is_some();
