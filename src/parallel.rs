@@ -21,6 +21,9 @@ pub(crate) fn map<T: Send>(numbers: Range<usize>, work: &(dyn Fn(usize) -> T + S
 }
 
 /// This is like [`map`], for items whose costs differ widely.
-pub(crate) fn map_singly<T: Send>(numbers: Range<usize>, work: &(dyn Fn(usize) -> T + Sync)) -> Vec<T> {
+pub(crate) fn map_singly<T: Send>(
+    numbers: Range<usize>,
+    work: &(dyn Fn(usize) -> T + Sync),
+) -> Vec<T> {
     numbers.into_par_iter().with_max_len(1).map(work).collect()
 }

@@ -12,6 +12,9 @@ mod studies;
 mod testing;
 
 pub use board::{Money, Square};
+#[cfg(feature = "tuning")]
+#[doc(hidden)]
+pub use bots::expert::master::tuning::tune_master;
 pub use bots::{Bots, NamedBot};
 pub use play::{Bot, Dealing, Development, Extra, JailChoice, Liquidation, Trade, View};
 pub use studies::MarkovChain;

@@ -53,7 +53,9 @@ fn the_schema_has_what_the_studies_read() {
         forms("rules.decks").contains(&json!({ "type": "integer", "minimum": 1, "maximum": 1000 }))
     );
     assert!(forms("betting.ramp").contains(&json!({ "type": "object" })));
-    assert!(forms("table.players").iter().any(|form| form["items"]["anyOf"][0]["enum"][0] == "trader"));
+    assert!(
+        forms("table.players").iter().any(|form| form["items"]["anyOf"][0]["enum"][0] == "trader")
+    );
     assert_eq!(of("table.shoe")["type"], "array");
     let swept = &schema["properties"]["sweep"]["properties"];
     assert_eq!(

@@ -86,7 +86,12 @@ impl Bot for Baseline {
     fn shortcuts(&self) -> Shortcuts {
         let waits_in_jail =
             self.habits.jail != JailHabit::Pay && self.habits.leaves_jail_below == 0;
-        Shortcuts { waits_in_jail, idles_through_sales: true, ignores_dealings: true, sees_own_dealings: false }
+        Shortcuts {
+            waits_in_jail,
+            idles_through_sales: true,
+            ignores_dealings: true,
+            sees_own_dealings: false,
+        }
     }
 
     fn propose(&mut self, view: &View) -> Option<Trade> {

@@ -1,7 +1,7 @@
 //! This module predicts how the rivals will bid for a deed.
 
-use super::opponents::BidLimits;
 use super::ExpertView;
+use super::opponents::BidLimits;
 use crate::monopoly::board::Money;
 
 /// This lists the rivals' seats and limits in the order in which ties go, if there are auctions.

@@ -33,7 +33,12 @@ impl<'a> Appraisal<'a> {
         Self::in_auction(view, opponents, deed, auction)
     }
 
-    pub(super) fn in_auction(view: &'a ExpertView, opponents: &Opponents, deed: usize, auction: Auction) -> Self {
+    pub(super) fn in_auction(
+        view: &'a ExpertView,
+        opponents: &Opponents,
+        deed: usize,
+        auction: Auction,
+    ) -> Self {
         let (me, price) = (view.me(), view.board().deeds[deed].price);
         let (evaluator, funds) = (opponents.evaluator(view), Funds::new(view));
         let unsold = evaluator.now().standings().lead(me);

@@ -25,7 +25,8 @@ impl Funds {
             [token, Token::on(token.square)].map(|from| view.odds().next_turn(from));
         let landings = next_turn.iter().zip(free_turn);
         let bill = |((next, free), due): ((&Landings, &Landings), &RentDue)| {
-            let mut landings = free.times(if token.is_in_jail() { view.weights.after_jail } else { 0.0 });
+            let mut landings =
+                free.times(if token.is_in_jail() { view.weights.after_jail } else { 0.0 });
             landings.add(next, 1.0);
             (usize::from(due.owner) != me && due.rent > 0 && landings.count > 0.0)
                 .then(|| (landings.count, landings.rent(due.rent.into()) / landings.count))

@@ -110,7 +110,8 @@ impl<T: Tactics> Bot for Expert<T> {
     }
 
     fn accepts(&mut self, view: &View, trade: &Trade) -> bool {
-        self.parts.trading && self.consult(view, |it, view, opponents| it.accepts(view, opponents, trade))
+        self.parts.trading
+            && self.consult(view, |it, view, opponents| it.accepts(view, opponents, trade))
     }
 
     fn develop(&mut self, view: &View) -> Option<Development> {

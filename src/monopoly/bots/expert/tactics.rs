@@ -9,7 +9,13 @@ use crate::monopoly::play::{Dealing, Development, Trade};
 pub(super) trait Tactics {
     const SEES_OWN_DEALINGS: bool = false;
 
-    fn learn(&mut self, view: &ExpertView, opponents: &mut Opponents, seat: usize, dealing: Dealing);
+    fn learn(
+        &mut self,
+        view: &ExpertView,
+        opponents: &mut Opponents,
+        seat: usize,
+        dealing: Dealing,
+    );
     fn buys(&self, view: &ExpertView, opponents: &Opponents, deed: usize) -> bool;
     fn bid(&self, view: &ExpertView, opponents: &Opponents, deed: usize, decliner: usize) -> Money;
     fn propose(&mut self, view: &ExpertView, opponents: &Opponents) -> Option<Trade>;
@@ -21,7 +27,13 @@ pub(super) trait Tactics {
 pub(super) struct ExpertTactics(Negotiator);
 
 impl Tactics for ExpertTactics {
-    fn learn(&mut self, view: &ExpertView, opponents: &mut Opponents, seat: usize, dealing: Dealing) {
+    fn learn(
+        &mut self,
+        view: &ExpertView,
+        opponents: &mut Opponents,
+        seat: usize,
+        dealing: Dealing,
+    ) {
         opponents.learn(view, seat, dealing);
     }
 

@@ -16,7 +16,6 @@ pub(super) use steps::Resources;
 #[cfg(test)]
 pub(super) use steps::visits;
 
-
 /// A plan lists, in order, what to do before throwing.
 #[derive(Default)]
 pub(crate) struct BuildingPlan {
@@ -101,7 +100,8 @@ fn lifts(view: &ExpertView, funds: &Funds) -> Vec<Development> {
     let mut deeds: Vec<usize> = board.by_price(estate.mortgages - estate.in_full_groups).collect();
     let gain = |&deed: &usize| rent_per_mortgage(view, deed);
     deeds.sort_by(|one, other| gain(other).total_cmp(&gain(one)));
-    let mut spare = funds.cash - (view.weights.cash_after_lifting * view.odds().mean_price) as Money;
+    let mut spare =
+        funds.cash - (view.weights.cash_after_lifting * view.odds().mean_price) as Money;
     let lift = |deed: usize| {
         let deed = &board.deeds[deed];
         spare -= deed.lifting_cost();

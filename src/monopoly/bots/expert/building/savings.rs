@@ -4,7 +4,6 @@ use crate::monopoly::board::{Money, Square};
 use crate::monopoly::bots::expert::ExpertView;
 use crate::monopoly::play::Trade;
 
-
 #[derive(Default)]
 pub(super) struct Savings {
     /// This much would pay for the trade, and for the building that would then pay best.

@@ -4,7 +4,6 @@ use crate::monopoly::board::Money;
 use crate::monopoly::bots::expert::ExpertView;
 use crate::monopoly::play::Development;
 
-
 /// Building takes these resources. Houses that a hotel frees are not counted on in the same turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Resources {

@@ -50,13 +50,16 @@ impl Scenario<'_> {
     /// Fills in the features after these gains of cash, and returns the projection that they rest on.
     #[inline(always)]
     pub(super) fn describe(&self, gains: &BySeat<f64>, features: &mut Features) -> BySeat<Account> {
-        let PositionEvaluator { view, ref survivors, ref timing, for_sale, ref reserves, .. } = *self.evaluator;
-        let (Some(outlook), Some(timing), Some(stakes)) = (view.outlook, timing, &self.stakes) else {
+        let PositionEvaluator { view, ref survivors, ref timing, for_sale, ref reserves, .. } =
+            *self.evaluator;
+        let (Some(outlook), Some(timing), Some(stakes)) = (view.outlook, timing, &self.stakes)
+        else {
             unreachable!("only a view with an outlook is described")
         };
         let (mut building, mut windfalls) = (BySeat::<Building>::default(), timing.windfalls);
         let accounts = self.project(gains, |project, (cost, rent)| {
-            let (seat, excess) = (usize::from(project.seat), &timing.excess[usize::from(project.group)]);
+            let (seat, excess) =
+                (usize::from(project.seat), &timing.excess[usize::from(project.group)]);
             let own = &mut building[seat];
             (own.cost, own.rent) = (own.cost + cost, own.rent + rent);
             own.cost_left += project.cost;
@@ -73,12 +76,15 @@ impl Scenario<'_> {
         let rent_ever = |seat: usize| rent_soon(seat) + building[seat].rent_left;
         let total = |of: &dyn Fn(usize) -> f64| survivors.iter().map(|&seat| of(seat)).sum::<f64>();
         let (players, unit) = (survivors.len() as f64, view.odds().mean_price);
-        let (all_liquid, mean_wealth) = (total(&liquid), total(&|seat| accounts[seat].wealth) / players);
-        let (all_cash, all_rents_soon, all_rents_ever) = (total(&cash), total(&rent_soon), total(&rent_ever));
+        let (all_liquid, mean_wealth) =
+            (total(&liquid), total(&|seat| accounts[seat].wealth) / players);
+        let (all_cash, all_rents_soon, all_rents_ever) =
+            (total(&cash), total(&rent_soon), total(&rent_ever));
         // Rents are for one turn of one player, and are scaled to a few rounds of all who pay them.
         let (earned, paid) = (2.0 * (players - 1.0), 2.0);
         for seat in [view.me()].into_iter().chain(view.rivals()) {
-            let (own, account, building, stakes) = (&finances[seat], &accounts[seat], &building[seat], &stakes[seat]);
+            let (own, account, building, stakes) =
+                (&finances[seat], &accounts[seat], &building[seat], &stakes[seat]);
             let amounts = [
                 (account.wealth - mean_wealth) / 3.0,
                 cash(seat),
@@ -102,14 +108,22 @@ impl Scenario<'_> {
                 for_sale / 6.0,
                 5.0 * view.odds().income,
             ];
-            let hauls = [stakes.held, stakes.one_to_go, stakes.more_to_go, stakes.contested, stakes.near, stakes.keys];
+            let hauls = [
+                stakes.held,
+                stakes.one_to_go,
+                stakes.more_to_go,
+                stakes.contested,
+                stakes.near,
+                stakes.keys,
+            ];
             let mut inputs = [0.0; INPUTS];
             let (money, rest) = inputs.split_at_mut(amounts.len());
             let per_unit = 1.0 / unit as f32;
             money.iter_mut().zip(amounts).for_each(|(input, it)| *input = per_unit * it as f32);
             let (of_hauls, rest) = rest.split_at_mut(2 * hauls.len());
             let per_prize = per_unit / 4.0;
-            of_hauls.copy_from_slice(hauls.map(|it| [it.groups, per_prize * it.prizes]).as_flattened());
+            of_hauls
+                .copy_from_slice(hauls.map(|it| [it.groups, per_prize * it.prizes]).as_flattened());
             rest.copy_from_slice(&[
                 stakes.untouched,
                 per_prize * stakes.swap_with_master,

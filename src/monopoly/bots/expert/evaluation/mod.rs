@@ -81,7 +81,17 @@ impl<'a> PositionEvaluator<'a> {
         let for_sale = unsold.map(|(deed, _)| deed.price).sum::<Money>() as f64;
         let survivors = view.players().collect();
         let timing = view.outlook.map(|_| Timing::new(view));
-        Self { view, survivors, trade_chance, reserves, for_sale, prospects, timing, groups, holdings }
+        Self {
+            view,
+            survivors,
+            trade_chance,
+            reserves,
+            for_sale,
+            prospects,
+            timing,
+            groups,
+            holdings,
+        }
     }
 
     pub fn now(&self) -> Scenario<'_> {

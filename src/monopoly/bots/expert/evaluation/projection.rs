@@ -88,7 +88,11 @@ impl Scenario<'_> {
     }
 
     #[inline(always)]
-    fn standings_of(&self, accounts: &BySeat<Account>, by_network: Option<(f64, f64)>) -> Standings {
+    fn standings_of(
+        &self,
+        accounts: &BySeat<Account>,
+        by_network: Option<(f64, f64)>,
+    ) -> Standings {
         let PositionEvaluator { view, ref survivors, trade_chance, .. } = *self.evaluator;
         let spread = RIVAL_SPREAD.at(trade_chance) * view.odds().mean_price;
         let mut wealth = [None; MAX_PLAYERS];
@@ -166,7 +170,8 @@ impl Scenario<'_> {
         let mut accounts = self.accounts(&BySeat::default());
         let mut rents = vec![0.0; self.evaluator.groups.len()];
         for project in &mut self.holdings.projects.clone().0 {
-            rents[usize::from(project.group)] += accounts[usize::from(project.seat)].fund(project).1;
+            rents[usize::from(project.group)] +=
+                accounts[usize::from(project.seat)].fund(project).1;
         }
         rents
     }
@@ -187,7 +192,8 @@ impl Standings {
         let own = others[seat].take().expect("only survivors deal");
         let richest = others.iter().flatten().copied().fold(f64::MIN, f64::max);
         let weight = |wealth: &f64| libm::exp((wealth - richest) / self.spread);
-        let lead = own - richest - self.spread * libm::log(others.iter().flatten().map(weight).sum());
+        let lead =
+            own - richest - self.spread * libm::log(others.iter().flatten().map(weight).sum());
         self.by_network.map_or(lead, |(by_network, share)| by_network + share * lead)
     }
 }

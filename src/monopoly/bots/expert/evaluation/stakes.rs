@@ -55,7 +55,8 @@ impl Stakes {
         prospects: &GroupProspects,
         owner: impl Fn(usize) -> Option<usize>,
     ) -> BySeat<Self> {
-        let (mut all, mut splits) = (BySeat::<Self>::default(), ArrayVec::<Split, MAX_SPLITS>::new());
+        let (mut all, mut splits) =
+            (BySeat::<Self>::default(), ArrayVec::<Split, MAX_SPLITS>::new());
         let groups = view.board().groups.iter().zip(&prospects.prize_by_group);
         for (group, &prize) in groups.filter(|(group, _)| group.kind == DeedKind::Street) {
             let (mut owned, mut unsold, prize) = (BySeat::<u8>::default(), 0, prize as f32);
@@ -82,7 +83,9 @@ impl Stakes {
             holders.into_iter().for_each(|seat| all[seat].held.add(1.0, prize));
         }
         for (place, split) in splits.iter().enumerate() {
-            for (side, stakes) in all.get_disjoint_mut(split.seats).into_iter().flatten().enumerate() {
+            for (side, stakes) in
+                all.get_disjoint_mut(split.seats).into_iter().flatten().enumerate()
+            {
                 stakes.near.add(split.lacks_one[side].into(), split.prize);
                 stakes.keys.add(split.lacks_one[1 - side].into(), split.prize);
                 let others = splits.iter().enumerate();
@@ -92,7 +95,8 @@ impl Stakes {
                     false => (split.lacks_one[side] && others.any(|it| it.1.lacks_one[1 - side]))
                         .then_some(&mut stakes.swap_among_rivals),
                 };
-                best.into_iter().for_each(|best| *best = best.max(split.prize + view.odds().mean_price as f32));
+                best.into_iter()
+                    .for_each(|best| *best = best.max(split.prize + view.odds().mean_price as f32));
             }
         }
         all

@@ -36,7 +36,8 @@ impl<'a> Sale<'a> {
             let mut limits: BidLimits =
                 by_habit.map(|(limit, chance)| (limit, chance * (1.0 - calculates))).collect();
             if calculates > MIN_CALCULATING {
-                let forecast = Appraisal::new(&view.seen_from(seat), opponents, deed, decliner).bid();
+                let forecast =
+                    Appraisal::new(&view.seen_from(seat), opponents, deed, decliner).bid();
                 limits.extend(FORECAST_ERRORS.map(|(errors, chance)| {
                     let times = (1.0 + errors * view.weights.bid_doubt).max(0.0);
                     ((times * forecast as f64) as Money, chance * calculates)
@@ -54,7 +55,8 @@ impl<'a> Sale<'a> {
         let Self { view, price, ref appraisal } = *self;
         let gain = appraisal.gain(&appraisal.owning(), price);
         let auction = || self.best_outbidding().1 - view.weights.auction_saving * price as f64;
-        price <= appraisal.funds.total() && gain > if view.setup.rules.auctions { auction() } else { 0.0 }
+        price <= appraisal.funds.total()
+            && gain > if view.setup.rules.auctions { auction() } else { 0.0 }
     }
 
     /// Bids what the deed is worth, in case the forecast is wrong, or more if that drains a rival.
@@ -66,7 +68,8 @@ impl<'a> Sale<'a> {
     /// and what it is expected to gain.
     fn best_outbidding(&self) -> (Money, f64) {
         let Self { view, ref appraisal, .. } = *self;
-        let (auction, owning, most) = (&appraisal.auction, appraisal.owning(), appraisal.funds.total());
+        let (auction, owning, most) =
+            (&appraisal.auction, appraisal.owning(), appraisal.funds.total());
         let (mut best, mut won, mut weighed) = ((0, 0.0), 0.0, 0.0);
         let (mut last, mut raised_by) = (0, 0.0);
         for limit in auction.limits() {

@@ -2,10 +2,10 @@
 //! also from how it spends. That tells it early, while the deeds are still being sold.
 
 use crate::monopoly::board::MAX_PLAYERS;
-use crate::monopoly::bots::expert::{ExpertView, Opponents};
 use crate::monopoly::bots::expert::opponents::{
     Proposition, SpendingHabits, TradeCriterion, likelihood, update_beliefs,
 };
+use crate::monopoly::bots::expert::{ExpertView, Opponents};
 
 /// These are in the order of [`TradeCriterion::ALL`].
 type ByCriterion = [f64; TradeCriterion::ALL.len()];
@@ -40,7 +40,15 @@ pub(super) struct Characters([Character; MAX_PLAYERS]);
 
 impl Default for Characters {
     fn default() -> Self {
-        Self([Character { answers: [1.0; _], stays: [1.0; _], was_jailed: false, alone: STRANGER, beliefs: STRANGER }; MAX_PLAYERS])
+        Self(
+            [Character {
+                answers: [1.0; _],
+                stays: [1.0; _],
+                was_jailed: false,
+                alone: STRANGER,
+                beliefs: STRANGER,
+            }; MAX_PLAYERS],
+        )
     }
 }
 
@@ -68,7 +76,12 @@ impl Characters {
     }
 
     /// Brings the beliefs up to date with a player's habits, and with any `answer` to a trade.
-    pub fn learn(&mut self, opponents: &Opponents, seat: usize, answer: Option<(Proposition, bool)>) {
+    pub fn learn(
+        &mut self,
+        opponents: &Opponents,
+        seat: usize,
+        answer: Option<(Proposition, bool)>,
+    ) {
         let Some(habits) = opponents.habits(seat) else { return };
         let Character { answers, stays, alone, .. } = &mut self.0[seat];
         if let Some((proposition, agreed)) = answer {
@@ -82,7 +95,8 @@ impl Characters {
         *alone = std::array::from_fn(prior);
         update_beliefs(alone, answers.iter().copied());
 
-        let support = |at: usize| self.0.iter().map(|it| it.alone[at] / STRANGER[at]).product::<f64>();
+        let support =
+            |at: usize| self.0.iter().map(|it| it.alone[at] / STRANGER[at]).product::<f64>();
         let alike: ByCriterion = std::array::from_fn(|at| ALIKE * STRANGER[at] * support(at));
         let scale = 1.0 / (alike.iter().sum::<f64>() + 1.0 - ALIKE);
         for Character { alone, beliefs, .. } in &mut self.0 {
@@ -95,7 +109,12 @@ impl Characters {
     }
 
     /// Returns the chance that the player makes this trade.
-    pub fn acceptance(&self, seat: usize, habits: &SpendingHabits, proposition: &Proposition) -> f64 {
+    pub fn acceptance(
+        &self,
+        seat: usize,
+        habits: &SpendingHabits,
+        proposition: &Proposition,
+    ) -> f64 {
         let approvals = approvals(habits, proposition);
         approvals.iter().zip(self.0[seat].beliefs).map(|(yes, belief)| yes * belief).sum()
     }

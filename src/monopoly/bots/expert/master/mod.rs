@@ -51,7 +51,13 @@ impl Tactics for Master {
     /// The master must know how it looks to the others, to forecast what they will do.
     const SEES_OWN_DEALINGS: bool = true;
 
-    fn learn(&mut self, view: &ExpertView, opponents: &mut Opponents, seat: usize, dealing: Dealing) {
+    fn learn(
+        &mut self,
+        view: &ExpertView,
+        opponents: &mut Opponents,
+        seat: usize,
+        dealing: Dealing,
+    ) {
         let answer = opponents.learn(&view.seen_from(seat), seat, dealing);
         if seat != view.me() {
             self.characters.learn(opponents, seat, answer);

@@ -58,12 +58,21 @@ impl Negotiator {
         !is_waiting && self.news.0 > 0 && view.rivals().any(may_trade)
     }
 
+    /// The longer the talks go on in vain, the smaller the share of its demands that it holds out for.
+    fn hope(&self) -> f64 {
+        1.0 / f64::from(1 + self.failures)
+    }
+
     fn best_offer(&mut self, search: &OfferSearch) -> Option<Offer> {
         let (weights, mean_price) = (search.view.weights, search.view.odds().mean_price);
         let margin = |seat: usize| {
-            (seat, mean_price * (weights.margin + weights.concession * f64::from(self.refusals[seat])))
+            (
+                seat,
+                mean_price * (weights.margin + weights.concession * f64::from(self.refusals[seat])),
+            )
         };
-        let offer = search.best(search.view.rivals().map(margin), &self.refused);
+        let min_gain = self.hope() * weights.min_gain * mean_price;
+        let offer = search.best(search.view.rivals().map(margin), min_gain, &self.refused);
         self.best_gain = Some(offer.map_or(0.0, |offer| offer.gain));
         offer
     }
@@ -73,7 +82,8 @@ impl Negotiator {
         if self.pending.is_none() || self.refused.len() >= EAGER_OFFERS {
             self.refused.clear();
             self.failures += 1;
-            self.turns_to_wait = (self.failures * self.failures / PAUSE_GROWTH).min(MAX_PAUSE_TURNS);
+            self.turns_to_wait =
+                (self.failures * self.failures / PAUSE_GROWTH).min(MAX_PAUSE_TURNS);
         }
         let offer = self.pending.filter(|offer| offer.to_raise == 0)?;
         // If it is accepted, deeds change hands and this is forgotten.
@@ -86,8 +96,7 @@ impl Negotiator {
         let (view, weights) = (search.view, search.view.weights);
         self.catch_up(view);
         let gain = search.gain(Swap::of_trade(view, view.me(), trade), trade.pay);
-        // The longer the talks go on in vain, the less it holds out for.
-        let hope = 1.0 / f64::from(1 + self.failures);
+        let hope = self.hope();
         let mut counter = || self.best_gain.or_else(|| Some(self.best_offer(search)?.gain));
         gain > hope * weights.accepted_gain * view.odds().mean_price
             && gain > hope * weights.counter_share * counter().unwrap_or(0.0)
@@ -99,7 +108,8 @@ impl Negotiator {
         match pending {
             Some(Offer { swap, to_raise: amount @ 1.., .. }) => {
                 let is_apart = |&deed: &usize| is_apart(view, swap, &view.board().deeds[deed]);
-                building::mortgages_among(view, spare_deeds(view).filter(is_apart), amount).collect()
+                building::mortgages_among(view, spare_deeds(view).filter(is_apart), amount)
+                    .collect()
             }
             _ => {
                 let awaited = pending.map(|offer| offer.swap.at_price(view, offer.pay));

@@ -1,7 +1,7 @@
 //! The master searches for the offer that gains it most, at the least that the partner should take.
 
 use super::characters::{CALCULATED_YES, Characters};
-use crate::monopoly::board::Money;
+use crate::monopoly::board::{Deed, Money};
 use crate::monopoly::bots::expert::evaluation::{PositionEvaluator, Scenario};
 use crate::monopoly::bots::expert::funds::spare_deeds;
 use crate::monopoly::bots::expert::opponents::{Proposition, TradeCriterion};
@@ -60,15 +60,23 @@ impl<'a> OfferSearch<'a> {
     }
 
     /// Finds the best offer to any of the partners, each of whom comes with the gain to leave it.
-    pub fn best(&self, partners: impl Iterator<Item = (usize, f64)>, refused: &[Swap]) -> Option<Offer> {
-        let offers = partners.filter_map(|(seat, margin)| self.best_to(seat, margin, refused));
+    pub fn best(
+        &self,
+        partners: impl Iterator<Item = (usize, f64)>,
+        min_gain: f64,
+        refused: &[Swap],
+    ) -> Option<Offer> {
+        let offers = partners.flat_map(|(seat, margin)| self.offers_to(seat, margin, refused));
+        let offers = offers.filter(|it| it.is_affordable && it.score > 0.0 && it.gain > min_gain);
         offers.max_by(|one, other| one.score.total_cmp(&other.score))
     }
 
-    fn best_to(&self, seat: usize, margin: f64, refused: &[Swap]) -> Option<Offer> {
+    fn offers_to(&self, seat: usize, margin: f64, refused: &[Swap]) -> Vec<Offer> {
         let swaps = swaps_of_shares(self.view, seat);
-        if swaps.is_empty() || self.characters.belief(seat, TradeCriterion::NoTrade) > 1.0 - MIN_CHANCE {
-            return None;
+        if swaps.is_empty()
+            || self.characters.belief(seat, TradeCriterion::NoTrade) > 1.0 - MIN_CHANCE
+        {
+            return Vec::new();
         }
         let theirs = self.view.seen_from(seat);
         let calculates = self.characters.belief(seat, TradeCriterion::Position);
@@ -78,12 +86,10 @@ impl<'a> OfferSearch<'a> {
             (evaluator, lead + margin)
         });
         let partner = Partner { seat, judgement, refused };
-        let mut starts: Vec<Offer> = swaps.into_iter().filter_map(|it| self.offer(&partner, it)).collect();
+        let mut starts: Vec<Offer> =
+            swaps.into_iter().filter_map(|it| self.offer(&partner, it)).collect();
         starts.sort_by(|one, other| other.score.total_cmp(&one.score));
-        let min_gain = self.view.weights.min_gain * self.view.odds().mean_price;
-        let offers = starts.into_iter().take(STARTS).map(|start| self.improve(&partner, start));
-        let offers = offers.filter(|it| it.is_affordable && it.score > 0.0 && it.gain > min_gain);
-        offers.max_by(|one, other| one.score.total_cmp(&other.score))
+        starts.into_iter().take(STARTS).map(|start| self.improve(&partner, start)).collect()
     }
 
     /// Tries each of the two sides' deeds in or out, and keeps the changes that help.
@@ -109,7 +115,8 @@ impl<'a> OfferSearch<'a> {
         }
         let ([own, other], habits) = (swap.terms(self.view), self.opponents.habits(partner.seat)?);
         let calculated = partner.judgement.as_ref().map(|(evaluator, wanted)| {
-            self.asking_price(&evaluator.after_swap(swap), swap, *wanted, own.list_gain).max(-other.cash)
+            self.asking_price(&evaluator.after_swap(swap), swap, *wanted, own.list_gain)
+                .max(-other.cash)
         });
         let listed = own.list_gain.max(habits.safe_reserve() - other.cash);
         let mut after = None;
@@ -121,7 +128,8 @@ impl<'a> OfferSearch<'a> {
             let after = after.get_or_insert_with(|| self.evaluator.after_swap(swap));
             Some(self.rated(swap, own, pay, self.gain_in(after, swap, pay), chance))
         };
-        let is_list_price_likely = self.characters.belief(partner.seat, TradeCriterion::Position) < 1.0 - MIN_CHANCE;
+        let is_list_price_likely =
+            self.characters.belief(partner.seat, TradeCriterion::Position) < 1.0 - MIN_CHANCE;
         let prices = calculated.into_iter().chain(is_list_price_likely.then_some(listed));
         prices.filter_map(rate).max_by(|one, other| one.score.total_cmp(&other.score))
     }
@@ -161,6 +169,6 @@ impl<'a> OfferSearch<'a> {
 }
 
 /// Says whether a deed's group has no part in the swap, so that a mortgage on it changes no terms.
-pub(super) fn is_apart(view: &ExpertView, swap: Swap, deed: &crate::monopoly::board::Deed) -> bool {
+pub(super) fn is_apart(view: &ExpertView, swap: Swap, deed: &Deed) -> bool {
     (view.board().groups[deed.group].ranks & swap.deeds).is_empty()
 }

@@ -54,10 +54,16 @@ impl Style {
     }
 
     /// Answers a question with the view that this style gives in this mood.
-    pub fn apply<A>(&self, view: &ExpertView, mood: Mood, question: impl FnOnce(&ExpertView) -> A) -> A {
+    pub fn apply<A>(
+        &self,
+        view: &ExpertView,
+        mood: Mood,
+        question: impl FnOnce(&ExpertView) -> A,
+    ) -> A {
         let Mood { trade_chance, calculating_chance } = mood;
         let [no_trade, list_prices, calculating] = &self.weights;
-        let weights = no_trade.towards(&list_prices.towards(calculating, calculating_chance), trade_chance);
+        let weights =
+            no_trade.towards(&list_prices.towards(calculating, calculating_chance), trade_chance);
         let outlook = Outlook { network: &self.network, trade_chance, calculating_chance };
         question(&view.with(&weights, Some(outlook)))
     }

@@ -117,7 +117,8 @@ impl SpendingHabits {
     pub fn list_price_chances(&self) -> [f64; 2] {
         let mut chances = [0.0; 2];
         for (&reserve, beliefs) in self.reserves.iter().zip(&self.beliefs).skip(1) {
-            chances[usize::from(reserve as f64 > SMALL_RESERVE * self.mean_price)] += beliefs[LIST_PRICE];
+            chances[usize::from(reserve as f64 > SMALL_RESERVE * self.mean_price)] +=
+                beliefs[LIST_PRICE];
         }
         chances
     }

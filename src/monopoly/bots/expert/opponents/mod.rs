@@ -69,7 +69,9 @@ impl Opponents {
     /// Returns the beliefs from before anything has been seen.
     pub fn new(view: &ExpertView) -> Self {
         let stranger = Opponent::new(view.odds().mean_price);
-        Self(std::array::from_fn(|seat| (seat < view.state.players.len()).then(|| stranger.clone())))
+        Self(std::array::from_fn(|seat| {
+            (seat < view.state.players.len()).then(|| stranger.clone())
+        }))
     }
 
     /// Returns players who bid list prices and judge trades as the expert does.
@@ -78,7 +80,12 @@ impl Opponents {
     }
 
     /// Returns the trade and whether the player agreed, if the dealing is a new answer to one.
-    pub(super) fn learn(&mut self, view: &ExpertView, seat: usize, dealing: Dealing) -> Option<(Proposition, bool)> {
+    pub(super) fn learn(
+        &mut self,
+        view: &ExpertView,
+        seat: usize,
+        dealing: Dealing,
+    ) -> Option<(Proposition, bool)> {
         let (habits, cash) = (&mut self.0[seat].as_mut()?.habits, view.cash(seat));
         match dealing {
             Dealing::Buys { deed, price } => {
@@ -94,7 +101,13 @@ impl Opponents {
         None
     }
 
-    fn learn_answer(&mut self, view: &ExpertView, seat: usize, trade: &Trade, agreed: bool) -> Option<(Proposition, bool)> {
+    fn learn_answer(
+        &mut self,
+        view: &ExpertView,
+        seat: usize,
+        trade: &Trade,
+        agreed: bool,
+    ) -> Option<(Proposition, bool)> {
         let swap = Swap::of_trade(view, seat, trade);
         let answer = Some((swap, agreed));
         self.0[seat].as_ref().filter(|opponent| opponent.last_answer != answer)?;

@@ -1,6 +1,7 @@
 //! These tests cover what deeds are worth, and what the rivals' bids teach.
 
 use super::*;
+use crate::monopoly::bots::expert::buying::Appraisal;
 
 impl TestTable {
     fn limit_for(&self, square: u8) -> Money {

@@ -38,8 +38,8 @@ impl TestTable {
         ExpertView::new(&View::new(&self.setup, &self.state, 0), &self.expertise)
     }
 
-    fn expert(&self) -> Expert {
-        Expert::new(self.expertise.clone())
+    fn expert(&self) -> Expert<ExpertTactics> {
+        Expert::new(self.expertise.parts, self.expertise.clone(), ExpertTactics::default())
     }
 
     fn bot(&self, name: &str) -> Box<dyn Bot> {

@@ -18,7 +18,10 @@ pub(in crate::monopoly::bots::expert) fn tradable(view: &ExpertView, seat: usize
 
 /// Lists the swaps in which, of the sold groups that the two have shares in, one goes to either
 /// side, or one to each. What the expert gives may also be a whole group.
-pub(in crate::monopoly::bots::expert) fn swaps_of_shares(view: &ExpertView, partner: usize) -> Vec<Swap> {
+pub(in crate::monopoly::bots::expert) fn swaps_of_shares(
+    view: &ExpertView,
+    partner: usize,
+) -> Vec<Swap> {
     let seats = [view.me(), partner];
     let [mine, theirs] = seats.map(|seat| tradable(view, seat));
     let is_sold = |&deed: &usize| view.state.owner(deed).is_some();

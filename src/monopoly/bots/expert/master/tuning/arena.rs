@@ -8,8 +8,8 @@ use super::learning::Record;
 use crate::config::Source;
 use crate::engine::{Block, Cancel};
 use crate::monopoly::board::{self, BUILT_IN, Dice, GameRules, JailPolicy, Square};
-use crate::monopoly::bots::expert::{ExpertParts, ExpertView, Expertise, Opponents};
 use crate::monopoly::bots::built_in_bots;
+use crate::monopoly::bots::expert::{ExpertParts, ExpertView, Expertise, Opponents};
 use crate::monopoly::play::{GameInPlay, GameSetup, SeededLuck, State};
 
 /// Few games that last longer ever end.
@@ -31,7 +31,16 @@ pub(super) const TABLES: [(&str, usize, fn(&mut GameRules)); 20] = [
     ("london", 4, |rules| (rules.starting_cash, rules.salary) = (1800, 250)),
     ("classic", 4, |rules| rules.movement.dice = Dice { count: 2, sides: 5 }),
     ("classic", 4, |rules| (rules.free_parking_seed, rules.houses) = (100, Some(24))),
-    USUAL, USUAL, USUAL, USUAL, USUAL, USUAL, USUAL, USUAL, USUAL, USUAL,
+    USUAL,
+    USUAL,
+    USUAL,
+    USUAL,
+    USUAL,
+    USUAL,
+    USUAL,
+    USUAL,
+    USUAL,
+    USUAL,
 ];
 const USUAL: (&str, usize, fn(&mut GameRules)) = ("classic", 4, |_| {});
 
@@ -65,7 +74,8 @@ impl Arena {
         let master = || {
             let sender = sender.clone();
             let note = move |view: &ExpertView, opponents: &Opponents| {
-                if view.state.round <= DENSE_ROUNDS || view.state.round.is_multiple_of(SPARSE_STEP) {
+                if view.state.round <= DENSE_ROUNDS || view.state.round.is_multiple_of(SPARSE_STEP)
+                {
                     _ = sender.send(opponents.evaluator(view).now().features().to_vec());
                 }
             };

@@ -3,7 +3,9 @@
 
 use crate::engine::Generator;
 use crate::monopoly::board::MAX_PLAYERS;
-use crate::monopoly::bots::expert::evaluation::network::{HIDDEN, INPUTS, Network, PlayerFeatures, Scorer};
+use crate::monopoly::bots::expert::evaluation::network::{
+    HIDDEN, INPUTS, Network, PlayerFeatures, Scorer,
+};
 
 /// A position's target keeps this share of the next one's, and takes the rest from its chances.
 const LAMBDA: f32 = 0.75;
@@ -44,7 +46,8 @@ pub(super) fn first_network(generator: &mut Generator) -> Network {
 pub(super) fn gradient(network: &Network, records: &[&Record]) -> Network {
     let mut gradient = ZERO;
     for record in records {
-        let mut target: [f32; MAX_PLAYERS] = std::array::from_fn(|seat| f32::from(record.winner == Some(seat)));
+        let mut target: [f32; MAX_PLAYERS] =
+            std::array::from_fn(|seat| f32::from(record.winner == Some(seat)));
         for position in record.positions.iter().rev() {
             let mut scored = [(0.0, [0.0; HIDDEN]); MAX_PLAYERS];
             for (place, player) in position.iter().enumerate() {
@@ -55,8 +58,10 @@ pub(super) fn gradient(network: &Network, records: &[&Record]) -> Network {
             for (place, (player, (odds, units))) in position.iter().zip(scored).enumerate() {
                 let error = odds / all_odds - target[player.seat];
                 target[player.seat] += (1.0 - LAMBDA) * error;
-                let (last, rows) = (&network.0[place.min(1)].0[INPUTS], &mut gradient.0[place.min(1)].0);
-                let errors: [f32; HIDDEN] = std::array::from_fn(|at| if units[at] > 0.0 { error * last[at] } else { 0.0 });
+                let (last, rows) =
+                    (&network.0[place.min(1)].0[INPUTS], &mut gradient.0[place.min(1)].0);
+                let errors: [f32; HIDDEN] =
+                    std::array::from_fn(|at| if units[at] > 0.0 { error * last[at] } else { 0.0 });
                 for (row, input) in rows.iter_mut().zip(player.inputs) {
                     row.iter_mut().zip(errors).for_each(|(sum, error)| *sum += input * error);
                 }

@@ -53,7 +53,12 @@ fn shift(weights: &mut Weights, scale: f64, moves: &[i32]) {
 }
 
 /// Plays a pair of games. Returns the way that they point for each weight, and their records.
-fn play_pair(arenas: &[Arena], style: &Style, opposition: &Opposition, block: &Block) -> (Vec<i32>, [Record; 2]) {
+fn play_pair(
+    arenas: &[Arena],
+    style: &Style,
+    opposition: &Opposition,
+    block: &Block,
+) -> (Vec<i32>, [Record; 2]) {
     let mut generator = block.generator(u32::MAX);
     let mut pick = |choices: usize| generator.below(choices as u32) as usize;
     let (arena, turn) = (&arenas[pick(arenas.len())], pick(60));
@@ -72,15 +77,17 @@ fn play_pair(arenas: &[Arena], style: &Style, opposition: &Opposition, block: &B
 fn teach(learner: &mut Learner, memory: &VecDeque<Record>, generator: &mut Generator, rate: f64) {
     for _ in 0..LESSONS_PER_STEP {
         let mut recall = |_| &memory[generator.below(memory.len() as u32) as usize];
-        let halves: [[&Record; GAMES_PER_HALF_LESSON]; 2] = [(); 2].map(|()| std::array::from_fn(&mut recall));
-        let gradients = parallel::map(0..2, &|half| learning::gradient(&learner.network, &halves[half]));
+        let halves: [[&Record; GAMES_PER_HALF_LESSON]; 2] =
+            [(); 2].map(|()| std::array::from_fn(&mut recall));
+        let gradients =
+            parallel::map(0..2, &|half| learning::gradient(&learner.network, &halves[half]));
         let gradient = gradients.into_iter().reduce(learning::sum).expect("there are two");
         learner.step(gradient, rate as f32);
     }
 }
 
-/// `report` is told how many steps are done, and the master's mean score against each opposition.
-fn tune(seed: u64, steps: usize, report: &dyn Fn(usize, &Style, [f64; 5])) -> Style {
+/// Returns the text of the master's style. `report` is told of each step that is done.
+pub fn tune_master(seed: u64, steps: usize, report: &dyn Fn(usize)) -> String {
     let arenas = TABLES.map(Arena::new);
     let block = |number: usize| Block::new(seed, number as u64, Backend::SCALAR);
     let mut generator = block(0).generator(0);
@@ -95,17 +102,14 @@ fn tune(seed: u64, steps: usize, report: &dyn Fn(usize, &Style, [f64; 5])) -> St
         let first = 1 + step * oppositions.len();
         let pair = |at: usize| play_pair(&arenas, &style, oppositions[at], &block(first + at));
         let pairs = parallel::map_singly(0..oppositions.len(), &pair);
-        let (mut w, mut n) = ([0.0; 5], [0.0; 5]);
         for (opposition, (moves, records)) in oppositions.iter().zip(pairs) {
             shift(&mut style.weights[opposition.set], left * WEIGHT_RATE, &moves);
-            let k = OPPOSITIONS.iter().position(|it| it.rivals == opposition.rivals).unwrap();
-            for r in &records { if r.winner.is_some() || k > 1 { n[k] += 1.0; w[k] += f64::from(r.winner == Some(r.own_seat)); } }
             memory.extend(records);
         }
         memory.drain(..memory.len().saturating_sub(REMEMBERED_GAMES));
         teach(&mut learner, &memory, &mut generator, left * NETWORK_RATE);
         style.network = Arc::new(learner.network.clone());
-        report(step + 1, &style, std::array::from_fn(|k| w[k] / n[k]));
+        report(step + 1);
     }
-    style
+    style.text()
 }
