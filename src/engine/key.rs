@@ -60,6 +60,7 @@ pub(crate) struct KeyBuilder {
     released: Vec<u8>,
     named: BTreeMap<&'static str, Vec<u8>>,
     versions: BTreeMap<&'static str, u32>,
+    also_read: Option<Box<Self>>,
 }
 
 /// A finished key. Sorting these brings together the keys whose settings start alike.
@@ -96,15 +97,22 @@ impl KeyBuilder {
         }
     }
 
+    /// Adds settings that a corrected analysis reads and the released one did not. They must be in
+    /// the key of the work already, so they too stay out of the key of a plan.
+    pub fn also_read(&mut self, add: impl FnOnce(&mut Self)) {
+        add(self.also_read.get_or_insert_default());
+    }
+
     pub(super) fn finish(mut self, study: StudyId, seed: Option<u64>) -> BuiltKey {
         self.released((seed, study, STREAM_VERSION));
         let released = Key(xxh3_128(&self.released).to_le_bytes());
         let of_settings =
             if self.named.is_empty() { released } else { Key::of(&(released, self.named)) };
         let is_versioned = !self.versions.is_empty();
+        let key = if is_versioned { Key::of(&(of_settings, self.versions)) } else { of_settings };
         BuiltKey {
             first_bytes: std::array::from_fn(|at| self.released.get(at).copied().unwrap_or(0)),
-            key: if is_versioned { Key::of(&(of_settings, self.versions)) } else { of_settings },
+            key: self.also_read.map_or(key, |more| Key::of(&(key, more.finish(study, seed).key))),
             of_settings,
             released,
         }

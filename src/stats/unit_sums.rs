@@ -41,6 +41,13 @@ impl UnitSums {
         self.merge(&Self { units: units.len() as u64, sums, products });
     }
 
+    /// Returns the sums of a single unit, whose number of measures is known only at run time.
+    pub(crate) fn of_unit(sums: Vec<i64>) -> Self {
+        let product =
+            |(row, column): (usize, usize)| i128::from(sums[row]) * i128::from(sums[column]);
+        Self { units: 1, products: triangle(sums.len()).map(product).collect(), sums }
+    }
+
     /// Lists what must be summed, for units that are added up on a GPU.
     pub(crate) fn terms(measures: usize) -> Vec<Term> {
         let sums = (0..measures).map(|measure| [Some(measure), None]);

@@ -13,7 +13,8 @@ use crate::stats::Estimate;
 pub(crate) use figure::Figure;
 pub(crate) use measured::{Measured, Unit};
 pub(crate) use plot::{
-    Axis, Drawing, Grid, HeatMap, Patch, Plot, RankingEntry, Series, Stroke, Tile, Tone, XyPlot,
+    Axis, Drawing, Grid, HeatMap, Patch, Plot, RankingEntry, Series, Spot, Stroke, Tile, Tone,
+    XyPlot,
 };
 pub(crate) use sheet::{SheetEntry, SheetPart};
 pub(crate) use text::{TextTable, count, plural, with_currency};

@@ -27,6 +27,7 @@ impl Plot {
             Drawing::XyPlot(plot) => plot.series.iter().all(|series| series.points.is_empty()),
             Drawing::Grids(..)
             | Drawing::Board(..)
+            | Drawing::Position(..)
             | Drawing::HeatMap(..)
             | Drawing::Sheet(..)
             | Drawing::Card(..) => false,
@@ -42,6 +43,8 @@ pub(crate) enum Drawing {
     Grids(Vec<Grid>, Vec<(Tone, String)>),
     /// Squares are drawn as a heat map, round the edge of a board.
     Board(Unit, Vec<Tile>),
+    /// Squares are drawn round a board with their owners and tokens, above a legend of the players.
+    Position(Vec<Spot>, Vec<(Tone, String)>),
     /// A large grid is drawn in colours alone.
     HeatMap(Unit, HeatMap),
     /// Small tables are laid out on one page. A workbook gives it this name.
@@ -169,6 +172,14 @@ impl Tone {
 pub(crate) struct Tile {
     pub name: String,
     pub value: f64,
+}
+
+/// A spot is one square of a position. Each player has a number and a tone.
+pub(crate) struct Spot {
+    pub name: String,
+    pub owner: Option<(usize, Tone)>,
+    pub remark: String,
+    pub tokens: Vec<(usize, Tone)>,
 }
 
 /// Labels may be empty, and are thinned out where they would touch. A cell of zero is left blank.

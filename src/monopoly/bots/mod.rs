@@ -64,6 +64,10 @@ impl NamedBot {
         }
     }
 
+    pub(crate) fn needs_expertise(&self) -> bool {
+        matches!(self.maker, Maker::Expert | Maker::Master)
+    }
+
     /// Makes the bot for one game. It is `None` for an expert that is given no `expertise`.
     pub(crate) fn make(&self, expertise: Option<&Arc<Expertise>>) -> Option<Box<dyn Bot>> {
         Some(match self.maker {

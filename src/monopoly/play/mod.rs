@@ -1,6 +1,6 @@
 //! This module plays a whole game. Bots only make requests, which the game checks and carries out.
 //!
-//! The rules are in `turn`, in `property` (buying, building and trading) and in `debt` (payments).
+//! The rules are in `turn`, `property` (buying and building), `trade` and `debt` (payments).
 //! `extras` and `speed_die` have the house rules that need decisions. `fast_path` is a faster way
 //! through the throws that need no decision.
 
@@ -20,6 +20,7 @@ mod speed_die;
 mod state;
 #[cfg(test)]
 mod tests;
+mod trade;
 mod turn;
 mod view;
 

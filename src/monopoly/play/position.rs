@@ -8,7 +8,7 @@ use crate::monopoly::board::{
     Board, Card, GameRules, MAX_PLAYERS, MAX_SQUARES, Money, Movement, Space, Token,
 };
 
-const MAX_CASH: Money = 1_000_000_000_000;
+pub(crate) const MAX_CASH: Money = 1_000_000_000_000;
 
 pub(crate) fn parse(
     source: &Arc<Source>,

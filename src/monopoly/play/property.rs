@@ -1,8 +1,6 @@
-//! These are the rules for buying, auctions, trades, lifting mortgages and building.
+//! These are the rules for buying, auctions, lifting mortgages and building.
 
-use super::{
-    Dealing, Development, Event, GameInPlay, Liquidation, Luck, Observer, Party, Reason, Trade,
-};
+use super::{Dealing, Development, Event, GameInPlay, Liquidation, Luck, Observer, Party, Reason};
 use crate::monopoly::board::{BitSet, MAX_PLAYERS, Money, Square};
 
 impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
@@ -26,7 +24,7 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
 
     /// Shows a player's decision to the others.
     #[inline(always)]
-    fn announce(&mut self, seat: usize, dealing: Dealing) {
+    pub(super) fn announce(&mut self, seat: usize, dealing: Dealing) {
         if !self.has_onlookers {
             return;
         }
@@ -156,54 +154,5 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
         self.transfer(Party::Player(seat), Party::Bank, cost, Reason::Mortgage);
         self.state.set_mortgaged(self.board, deed, false);
         self.note(Event::Lifted(deed));
-    }
-
-    /// Returns the interest on receiving these deeds, if `seat` may trade them all away.
-    fn fees_if_tradable(&self, seat: usize, squares: &[Square]) -> Option<Money> {
-        let fee = |(place, &square): (usize, &Square)| {
-            let deed = self.named_deed(square)?;
-            let allowed = self.state.owner(deed) == Some(seat)
-                && self.state.group_is_bare(self.board, deed)
-                && !squares[..place].contains(&square);
-            allowed.then(|| self.state.transfer_fee(self.board, deed))
-        };
-        squares.iter().enumerate().map(fee).sum()
-    }
-
-    /// Carries out a trade if it is allowed and accepted. Each side must have its part in cash.
-    fn trade(&mut self, seat: usize, proposal: Trade) -> Option<()> {
-        let (partner, pay) = (proposal.partner, proposal.pay);
-        self.state.players.get(partner).filter(|other| partner != seat && !other.is_out)?;
-        let (give, take, paid) = (&proposal.give, &proposal.take, pay.checked_neg()?);
-        let sides = [
-            (seat, partner, pay, take, self.fees_if_tradable(partner, take)?),
-            (partner, seat, paid, give, self.fees_if_tradable(seat, give)?),
-        ];
-        let has_cash = |side: usize, pays, fees| pays <= self.state.players[side].cash - fees;
-        sides.iter().all(|&(side, _, pays, _, fees)| has_cash(side, pays, fees)).then_some(())?;
-        self.announce(seat, Dealing::Agrees { trade: &proposal });
-        let trade = &Trade::new(seat, take.clone(), give.clone(), paid);
-        let accepted = self.ask(partner, |bot, view| bot.accepts(view, trade));
-        let answer = if accepted { Dealing::Agrees { trade } } else { Dealing::Refuses { trade } };
-        self.announce(partner, answer);
-        if !accepted {
-            self.observer.see_refusal(&proposal);
-            return None;
-        }
-
-        self.note(Event::Traded { partner });
-        for (side, other, pays, ..) in sides {
-            self.transfer(Party::Player(side), Party::Player(other), pays.max(0), Reason::Trade);
-        }
-        for (side, _, _, received, fees) in sides {
-            for deed in received.iter().filter_map(|&square| self.board.deed_at(square)) {
-                self.hand_over(deed, Some(side));
-            }
-            self.transfer(Party::Player(side), Party::Bank, fees, Reason::Interest);
-        }
-        for (side, _, _, received, _) in sides {
-            self.offer_lifting(side, received.iter().filter_map(|&it| self.board.deed_at(it)));
-        }
-        Some(())
     }
 }

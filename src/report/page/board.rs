@@ -1,9 +1,9 @@
-//! This heat map draws the squares round a board, clockwise from the bottom right corner.
+//! A heat map or a position has its squares round a board, clockwise from the bottom right corner.
 
 use askama::Template;
 
 use super::HeatLegend;
-use crate::table::{Tile, Tone, Unit};
+use crate::table::{Spot, Tile, Tone, Unit};
 
 /// A square's side is this long, in the units of the picture.
 const SIDE: usize = 72;
@@ -55,6 +55,24 @@ pub(super) fn draw(unit: Unit, tiles: &[Tile]) -> Option<String> {
         legend: HeatLegend { coldest: unit.exact(coldest), hottest: unit.exact(hottest) },
     };
     Some(view.to_string())
+}
+
+#[derive(Template)]
+#[template(path = "position.html")]
+struct PositionView<'a> {
+    size: usize,
+    /// Each spot has its corner and the lines of its name.
+    spots: Vec<([usize; 2], Vec<String>, &'a Spot)>,
+    legend: &'a [(Tone, String)],
+}
+
+pub(super) fn draw_position(spots: &[Spot], legend: &[(Tone, String)]) -> String {
+    let steps = spots.len().div_ceil(4);
+    let spots = spots.iter().enumerate().map(|(number, spot)| {
+        let (column, row) = position(number, steps);
+        ([column * SIDE, row * SIDE], name_lines(&spot.name), spot)
+    });
+    PositionView { size: (steps + 1) * SIDE, spots: spots.collect(), legend }.to_string()
 }
 
 /// Returns a square's column and row, on a board with this many steps from corner to corner.

@@ -127,6 +127,7 @@ fn figure(plot: &Plot) -> String {
         Drawing::XyPlot(plot) => xy_plot::draw(plot),
         Drawing::Grids(grids, legend) => Some(GridsView { grids, legend }.to_string()),
         Drawing::Board(unit, tiles) => board::draw(*unit, tiles),
+        Drawing::Position(spots, legend) => Some(board::draw_position(spots, legend)),
         Drawing::HeatMap(unit, map) => heat_map::draw(*unit, map),
         Drawing::Sheet(_, parts) => Some(SheetView { parts }.to_string()),
         Drawing::Card(parts, grids, legend) => Some(

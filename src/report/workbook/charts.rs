@@ -22,7 +22,11 @@ const SERIES_COLOURS: [u32; 6] = [0x1F_63B5, 0xC2_571A, 0x1B_8562, 0x8F_4BB0, 0x
 pub(super) fn can_draw(plot: &Plot) -> bool {
     !matches!(
         plot.drawing,
-        Drawing::Board(..) | Drawing::HeatMap(..) | Drawing::Sheet(..) | Drawing::Card(..)
+        Drawing::Board(..)
+            | Drawing::Position(..)
+            | Drawing::HeatMap(..)
+            | Drawing::Sheet(..)
+            | Drawing::Card(..)
     )
 }
 
@@ -38,7 +42,11 @@ pub(super) fn draw(cursor: &mut Cursor, plot: &Plot) -> Result<(), XlsxError> {
         Drawing::Ranking(unit, entries) => ranking(cursor, *unit, entries)?,
         Drawing::XyPlot(plot) => xy_plot(cursor, plot)?,
         Drawing::Grids(grids, _) => return grids.iter().try_for_each(|it| grid(cursor, it)),
-        Drawing::Board(..) | Drawing::HeatMap(..) | Drawing::Sheet(..) | Drawing::Card(..) => {
+        Drawing::Board(..)
+        | Drawing::Position(..)
+        | Drawing::HeatMap(..)
+        | Drawing::Sheet(..)
+        | Drawing::Card(..) => {
             return Ok(());
         }
     };

@@ -90,6 +90,10 @@ impl<'a> ExpertView<'a> {
         self.odds
     }
 
+    pub fn mean_price(&self) -> f64 {
+        self.odds.mean_price
+    }
+
     pub(super) fn rivals(&self) -> impl Iterator<Item = usize> {
         self.players().filter(|&seat| seat != self.me())
     }

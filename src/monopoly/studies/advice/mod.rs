@@ -1,124 +1,118 @@
-//! The `advice` study says what the expert would do in a position, and checks that by playing each
-//! alternative out on the same dice.
+//! The `advice` study answers the questions that a position poses, by playing the position out.
+//!
+//! The analysis is a `shortlist`. Each question has a wide `field` of actions, which a `race` on
+//! games of its own narrows down, and trades are priced by `bargain`. The blocks then play the
+//! shortlist on fresh games, against each of the `panels`. The `answers` come from that `tally` alone.
 
-mod questions;
+mod action;
+mod answers;
+mod bargain;
+mod field;
+mod panels;
+mod position_plots;
+mod prices;
+mod race;
+mod reasons;
 mod report;
-mod script;
+mod settings;
+mod shortlist;
 mod tables;
 mod tally;
+mod text;
 mod wording;
 
-use serde::Serialize;
-
-use super::games::{GameTable, Games, POSITION};
-use super::settings::{A_SQUARE, SQUARE_FORMS};
-use crate::config::{Diagnostic, Reader, Value};
+use super::games::{GameTable, Games};
 use crate::engine::{
-    Block, Cancel, Cancelled, Evaluation, FigureOfSums, KeyBuilder, Simulation, StudyId, Task,
+    Block, Cancel, Cancelled, Evaluation, FigureOfSums, Key, KeyBuilder, NamedEstimate, Simulation,
+    StudyId, Task,
 };
-use crate::monopoly::bots::{EXPERT, NamedBot};
+use crate::monopoly::bots::EXPERT;
 use crate::stats::{Batches, Estimate};
-use questions::Question;
-use tally::{AdviceTally, Measure};
+use panels::Panel;
+use settings::SEARCH_GAMES;
+use shortlist::{Shortlist, Topic};
+use tally::AdviceTally;
 
-/// Stored tallies follow the order of the alternatives. Raise this when those change.
-const QUESTIONS_VERSION: u32 = 1;
-/// Raise this when the questions are worded or stored differently.
-const WORDING_VERSION: u32 = 1;
+pub(crate) use settings::Advice;
 
-pub(crate) struct Advice {
-    games: Games,
-    /// This is the deed to appraise, if the config names one.
-    deed: Option<usize>,
-}
+/// Raise this whenever the same settings would give another shortlist, or other words in it.
+const SEARCH_VERSION: u32 = 2;
 
-impl Advice {
-    /// Reads the settings. `own_bots` are a library user's, beside the built-in ones.
-    pub fn read(reader: &mut Reader, own_bots: &[NamedBot]) -> Self {
-        const DEED: &str = "advice.deed";
-
-        let games = Games::read_table(reader, Self::ID.name, own_bots, true);
-        if !reader.is_given(POSITION) {
-            let diagnostic = Diagnostic::new(format!("advice needs a `{POSITION}`"));
-            reader.reject_with(&["study"], diagnostic.help("give the path of a position file"));
-        }
-        let board = games.common.board();
-        let for_sale = |value: &Value| {
-            let deed = board.find_deed(value)?;
-            let owner = games.position.as_ref().and_then(|state| state.owner(deed));
-            let refuse = |owner| Diagnostic::new(format!("names a deed that player {owner} owns"));
-            owner.map(refuse).map_or(Ok(deed), Err)
-        };
-        let deed = reader.parse(DEED, SQUARE_FORMS, A_SQUARE, for_sale);
-        reader.show(DEED, deed.map(|deed| board.deed_name(deed)));
-        Self { games, deed }
-    }
-}
+const OFFER_GAINS: [&str; 2] = ["offer_gain", "offer_partner_gain"];
 
 impl Simulation for Advice {
     const ID: StudyId = StudyId { name: "advice", ..Games::ID };
     const DEFAULT_WORK: u64 = 4000;
+    const ANALYSIS_LAYOUT: u8 = 2;
+    const SUMS_LAYOUT: u8 = 2;
     const HEADLINE_OF_SUMS: Option<FigureOfSums<Self>> =
-        Some(|_, sums| sums[Measure::Won as usize] as f64 / sums[Measure::Game as usize] as f64);
-    const FOLLOW_UP: &str = "advice";
+        Some(|_, sums| sums[1] as f64 / sums[0] as f64);
 
-    type Analysis = <Games as Simulation>::Analysis;
-    type Player = (GameTable, Vec<Question>);
+    type Analysis = Shortlist;
+    type Player = (GameTable, Shortlist);
     type Tally = AdviceTally;
-    type FollowUp = Vec<Question>;
+    type FollowUp = ();
     type Cache = ();
 
     fn analysis_key(&self, key: &mut KeyBuilder) {
         self.games.analysis_key(key);
+        key.version("search", SEARCH_VERSION, 1);
+        key.also_read(|key| self.work_key(key));
     }
 
     fn work_key(&self, key: &mut KeyBuilder) {
-        let Self { games, deed } = self;
+        let Self { games, deed, offer, topics, search_games } = self;
         games.work_key(key);
-        // The questions are the built-in expert's, even if a user's bot has taken its name.
-        key.released((deed, EXPERT.name, EXPERT.version, QUESTIONS_VERSION));
+        // The field is the built-in expert's, even if a user's bot has taken its name.
+        key.released((deed, EXPERT.name, EXPERT.version, 1_u32));
+        key.named("offer", offer, &None);
+        key.named("questions", &topics[..], &Topic::ALL[..]);
+        key.named("search_games", *search_games, SEARCH_GAMES);
     }
 
-    fn analyse(&self, cache: &mut (), task: &Task) -> Result<Self::Analysis, Cancelled> {
-        self.games.analyse(cache, task)
+    fn derived_strategy(&self, shortlist: &Shortlist) -> Option<Key> {
+        Some(Key::of(&(&shortlist.actions, shortlist.compared)))
     }
 
-    fn prepare(&self, landings: &Self::Analysis, cache: &mut ()) -> Self::Player {
-        let table = self.games.prepare(landings, cache);
-        let questions = questions::ask(&table, self.deed);
-        (table, questions)
+    fn analyse(&self, cache: &mut (), task: &Task) -> Result<Shortlist, Cancelled> {
+        Shortlist::find(self, self.games.analyse(cache, task)?, task)
+    }
+
+    fn prepare(&self, shortlist: &Shortlist, (): &mut ()) -> Self::Player {
+        (GameTable::new(&self.games, &shortlist.landings), shortlist.clone())
     }
 
     fn play_block(
-        (table, questions): &Self::Player,
+        (table, shortlist): &Self::Player,
         block: &Block,
         cancel: Cancel,
     ) -> Result<AdviceTally, Cancelled> {
-        AdviceTally::of_block(table, questions, block, cancel)
+        AdviceTally::of_block(table, shortlist, block, cancel)
     }
 
-    fn headline(&self, _: &Self::Analysis, tally: &AdviceTally, _: &Batches) -> Option<Estimate> {
-        tally.share(AdviceTally::UNSCRIPTED, Measure::Won)
+    fn headline(&self, _: &Shortlist, tally: &AdviceTally, _: &Batches) -> Option<Estimate> {
+        tally.against(Panel::Assumed).chance(self.me(), Shortlist::OWN_PLAY)
     }
 
-    /// The headline is of the expert left to itself, whichever deed is appraised.
+    fn other_estimates(
+        &self,
+        shortlist: &Shortlist,
+        tally: &AdviceTally,
+        _: &Batches,
+    ) -> Vec<NamedEstimate> {
+        let gain = |side: usize| {
+            let seat = [self.me(), self.offer.as_ref()?.partner][side];
+            let question = shortlist.questions.iter().find(|it| it.topic == Topic::Offer)?;
+            let ladder = question.ladder.as_ref()?;
+            tally.against(Panel::Assumed).gain(seat, ladder.deal, ladder.no_deal)
+        };
+        vec![(OFFER_GAINS[0], gain(0)), (OFFER_GAINS[1], gain(1))]
+    }
+
+    /// The headline is of the bot left to itself, whatever is asked.
     fn plays_like(&self, other: &Self) -> bool {
         self.games.plays_like(&other.games)
     }
-
-    fn has_follow_up(&self) -> bool {
-        true
-    }
-
-    fn follow_up_key(variant: &Evaluation<Self>) -> impl Serialize {
-        (WORDING_VERSION, variant.blocks_key)
-    }
-
-    fn follow_up(
-        variant: &Evaluation<Self>,
-        cache: &mut (),
-        _: &Task,
-    ) -> Result<Option<Vec<Question>>, Cancelled> {
-        Ok(Some(variant.settings.prepare(&variant.analysis, cache).1))
-    }
 }
+
+type Variant<'a> = Evaluation<'a, Advice>;

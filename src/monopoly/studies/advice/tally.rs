@@ -1,103 +1,114 @@
-//! This module plays every alternative on the same dice, and counts who wins.
-
-use std::array::from_fn;
+//! This module plays the whole shortlist on the same dice, and counts who wins.
 
 use serde::{Deserialize, Serialize};
 
-use super::questions::Question;
-use super::script::Script;
+use super::action::{Action, Winner};
+use super::panels::Panel;
+use super::shortlist::Shortlist;
 use crate::engine::{Block, Cancel, Cancelled, Tally};
 use crate::monopoly::studies::games::{GameTable, merge_each};
 use crate::stats::{Estimate, UnitSums};
 
 const GAMES_PER_BLOCK: usize = 4;
+/// Experts take several times as long as other rivals, so they play only so many of a block's games.
+const STRONG_GAMES_PER_BLOCK: usize = 1;
 
-/// These are counted for each game, in the order of a tally's sums.
-#[derive(Clone, Copy)]
-pub(super) enum Measure {
-    Game,
-    Finished,
-    Won,
-    /// This and the next are differences from the same game with the advised alternative.
-    WonMore,
-    PartnerWonMore,
-}
-
-const MEASURES: usize = Measure::PartnerWonMore as usize + 1;
-
-/// This holds the winner's seat in each game of a block.
-type Winners = [Option<usize>; GAMES_PER_BLOCK];
-
-fn count(winners: &Winners, advised: &Winners, me: usize, partner: Option<usize>) -> UnitSums {
-    let measures = |game: usize| {
-        let won = |games: &Winners, seat| i64::from(games[game] == Some(seat));
-        let won_more = |seat| won(winners, seat) - won(advised, seat);
-        let finished = winners[game].is_some().into();
-        [1, finished, won(winners, me), won_more(me), partner.map_or(0, won_more)]
-    };
-    let mut sums = UnitSums::default();
-    sums.add_units::<MEASURES>(&from_fn::<_, GAMES_PER_BLOCK, _>(measures));
-    sums
-}
-
-/// The tally has sums for the expert's own play, and then for every question's alternatives.
+/// For each panel and each seat, a game's measures are 1, and then whether the seat wins after each
+/// action. So any two actions can be compared, with an error that allows for their shared dice.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct AdviceTally(Vec<UnitSums>);
+pub(crate) struct AdviceTally {
+    by_panel: [Vec<UnitSums>; Panel::ALL.len()],
+    /// The player who is advised wins this many games when left to itself.
+    own_wins: i64,
+}
 
 impl AdviceTally {
-    /// These are the indices of the expert's own play, and of the first alternative.
-    pub(super) const UNSCRIPTED: usize = 0;
-    pub(super) const FIRST_ALTERNATIVE: usize = 1;
-
     pub(super) fn of_block(
         table: &GameTable,
-        questions: &[Question],
+        shortlist: &Shortlist,
         block: &Block,
         cancel: Cancel,
     ) -> Result<Self, Cancelled> {
-        let me = table.start.turn;
-        let play = |script: &Script| {
-            let mut winners = Winners::default();
-            for (game, winner) in winners.iter_mut().enumerate() {
-                *winner = script.play(table, block, game, cancel)?;
+        let (mut tally, me) = (Self::default(), table.start.turn);
+        for panel in Panel::ALL {
+            let (actions, games) = match panel {
+                Panel::Assumed => (&shortlist.actions[..], GAMES_PER_BLOCK),
+                _ if panel.is_assumed(&table.players, me) => continue,
+                Panel::Weak => (&shortlist.actions[..shortlist.compared], GAMES_PER_BLOCK),
+                Panel::Strong => (&shortlist.actions[..shortlist.compared], STRONG_GAMES_PER_BLOCK),
+            };
+            let players = panel.seat(&table.players, me);
+            for game in 0..games {
+                let play = |action: &Action| action.play(table, &players, (block, game), cancel);
+                let winners: Vec<Winner> = actions.iter().map(play).collect::<Result<_, _>>()?;
+                let of_seat = |seat: usize| {
+                    let wins = winners.iter().map(|&winner| i64::from(winner == Some(seat as u8)));
+                    UnitSums::of_unit([1].into_iter().chain(wins).collect())
+                };
+                let by_seat: Vec<UnitSums> = (0..players.len()).map(of_seat).collect();
+                merge_each(&mut tally.by_panel[panel as usize], &by_seat);
             }
-            Ok(winners)
-        };
-        let unscripted = play(&Script::default())?;
-        let mut tally = vec![count(&unscripted, &unscripted, me, None)];
-        for Question { alternatives, partner, .. } in questions {
-            let played: Vec<_> =
-                alternatives.iter().map(|each| play(&each.script)).collect::<Result<_, _>>()?;
-            tally.extend(played.iter().map(|winners| count(winners, &played[0], me, *partner)));
         }
-        Ok(Self(tally))
+        tally.own_wins = tally.against(Panel::Assumed).wins(me, Shortlist::OWN_PLAY) as i64;
+        Ok(tally)
     }
 
-    pub(super) fn share(&self, place: usize, measure: Measure) -> Option<Estimate> {
-        let sums = self.0.get(place)?;
-        Estimate::of_share(sums.sum(measure as usize) as u64, sums.work())
+    pub(super) fn against(&self, panel: Panel) -> Wins<'_> {
+        let own = &self.by_panel[panel as usize];
+        Wins(if own.is_empty() { &self.by_panel[Panel::Assumed as usize] } else { own })
+    }
+}
+
+/// These are the wins of each seat against one panel. An action is known by its place in the shortlist.
+#[derive(Clone, Copy)]
+pub(super) struct Wins<'a>(&'a [UnitSums]);
+
+impl Wins<'_> {
+    pub fn games(self) -> u64 {
+        self.0.first().map_or(0, UnitSums::work)
     }
 
-    /// Estimates a gain in win chance. Alternatives often end alike, so its error allows for games
-    /// that would differ but were not seen.
-    pub(super) fn gain(&self, place: usize, measure: Measure) -> Option<Estimate> {
-        let mut weights = [0.0; MEASURES];
-        weights[measure as usize] = 1.0;
-        let sums = self.0.get(place)?;
+    pub fn wins(self, seat: usize, action: usize) -> u64 {
+        self.0.get(seat).map_or(0, |sums| sums.sum(1 + action) as u64)
+    }
+
+    pub fn chance(self, seat: usize, action: usize) -> Option<Estimate> {
+        Estimate::of_share(self.wins(seat, action), self.games())
+    }
+
+    pub fn finished(self, action: usize) -> Option<Estimate> {
+        Estimate::of_share(
+            (0..self.0.len()).map(|seat| self.wins(seat, action)).sum(),
+            self.games(),
+        )
+    }
+
+    /// Estimates a seat's win chance after one action, less that after the `other`.
+    pub fn gain(self, seat: usize, action: usize, other: usize) -> Option<Estimate> {
+        self.weighted(seat, &[(action, 1.0), (other, -1.0)])
+    }
+
+    /// Estimates a weighted sum of a seat's win chances. Actions often end alike, so its error
+    /// allows for games that would differ but were not seen.
+    pub fn weighted(self, seat: usize, terms: &[(usize, f64)]) -> Option<Estimate> {
+        let sums = self.0.get(seat)?;
+        let mut weights = vec![0.0; sums.sums().len()];
+        terms.iter().for_each(|&(action, weight)| weights[1 + action] += weight);
         Some(sums.per_work(&weights)?.padded(1.0 / sums.work() as f64))
     }
 }
 
 impl Tally for AdviceTally {
     fn merge(&mut self, other: &Self) {
-        merge_each(&mut self.0, &other.0);
+        self.by_panel.iter_mut().zip(&other.by_panel).for_each(|(own, more)| merge_each(own, more));
+        self.own_wins += other.own_wins;
     }
 
     fn work(&self) -> u64 {
-        self.0.first().map_or(0, UnitSums::work)
+        self.against(Panel::Assumed).games()
     }
 
     fn headline_sums(&self) -> Vec<i64> {
-        self.0.first().map_or(Vec::new(), UnitSums::headline_sums)
+        vec![self.work() as i64, self.own_wins]
     }
 }

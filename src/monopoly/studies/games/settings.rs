@@ -7,7 +7,7 @@ use crate::engine::Simulation;
 use crate::monopoly::board::Space;
 use crate::monopoly::bots::entrant::{self, Entrant, PLAYERS};
 use crate::monopoly::bots::expert::ExpertParts;
-use crate::monopoly::bots::{BASELINES, EXPERT, NamedBot};
+use crate::monopoly::bots::{BASELINES, EXPERT, MASTER, NamedBot};
 use crate::monopoly::play::{State, position};
 use crate::monopoly::studies::settings::MonopolySettings;
 
@@ -20,7 +20,7 @@ pub(crate) struct Games {
     pub rotate_seats: bool,
     /// This is true if any of the bots may look at the chain's landing odds.
     pub needs_odds: bool,
-    /// This is `None` if no expert plays.
+    /// This is `None` if neither an expert nor a master plays.
     pub expert: Option<ExpertParts>,
     pub head_start: HeadStart,
     /// The game of this number is written out as a log.
@@ -64,7 +64,7 @@ impl Games {
         &self.common.players
     }
 
-    /// Reads who plays, and from where. If `expert_moves`, an expert has the position's next turn.
+    /// Reads who plays, and from where. With `expert_moves`, an expert or a master has the next turn.
     pub fn read_table(
         reader: &mut Reader,
         study: &str,
@@ -113,10 +113,12 @@ impl Games {
             reader.show(PLAYERS, entrant::describe(&common.players));
         }
         let mover = position.as_ref().map(|state| state.turn).filter(|_| expert_moves);
-        if let Some(seat) = mover.filter(|&seat| common.players[seat].base.name != EXPERT.name) {
+        if let Some(seat) = mover
+            .filter(|&seat| ![EXPERT.name, MASTER.name].contains(&common.players[seat].base.name))
+        {
             if reader.is_given(PLAYERS) {
                 let cause = format!(
-                    "the advice is for player {seat}, whose turn it is, so that one of `{PLAYERS}` must be \"expert\""
+                    "the advice is for player {seat}, whose turn it is, so that one of `{PLAYERS}` must be \"expert\" or \"master\""
                 );
                 reader.reject(&[PLAYERS], cause);
             }
@@ -125,7 +127,10 @@ impl Games {
         }
         entrant::read_names(reader, &mut common.players);
         let has_expert = common.players.iter().any(|player| player.base.name == EXPERT.name);
-        let expert = ExpertParts::read(reader, has_expert);
+        let needs_expertise =
+            expert_moves || common.players.iter().any(|it| it.base.needs_expertise());
+        let expert =
+            ExpertParts::read(reader, has_expert).or(needs_expertise.then_some(ExpertParts::ALL));
         if needs_odds || expert.is_some() {
             common.check_long_run(reader);
         }

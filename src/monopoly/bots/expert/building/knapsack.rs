@@ -23,24 +23,49 @@ pub(crate) fn best_plan(
     budget: Resources,
     penalty: impl Fn(Money) -> f64,
 ) -> BuildingPlan {
-    let full_groups = view.estate().full_groups.into_iter();
-    let mut groups: Vec<_> = full_groups.map(|it| build_steps(view, it.into(), budget)).collect();
-    groups.retain(|steps| !steps.is_empty());
-    let stages = stages(&groups, budget);
-
-    let scores = stages[groups.len()].iter().map(|&it| (it.rent - penalty(it.needs.cost), it));
+    let frontier = Frontier::new(view, budget);
+    let scores = frontier.ends().iter().map(|&it| (it.rent - penalty(it.needs.cost), it));
     let best = scores.reduce(|best, next| if next.0 > best.0 { next } else { best });
-    let best = best.expect("doing nothing is a choice").1;
-    let (mut runs, mut plan) = (Vec::new(), best);
-    for (steps, stage) in groups.iter().zip(&stages).rev() {
-        runs.extend(Some(&steps[..plan.steps]).filter(|run| !run.is_empty()));
-        plan = stage[plan.earlier];
+    frontier.plan(best.expect("doing nothing is a choice").1)
+}
+
+/// Lists the plans within the budget that no cheaper one beats for rent.
+pub(super) fn efficient_plans(view: &ExpertView, budget: Resources) -> Vec<BuildingPlan> {
+    let frontier = Frontier::new(view, budget);
+    frontier.ends().iter().map(|&end| frontier.plan(end)).collect()
+}
+
+struct Frontier {
+    groups: Vec<Vec<BuildStep>>,
+    stages: Vec<Vec<PartialPlan>>,
+}
+
+impl Frontier {
+    fn new(view: &ExpertView, budget: Resources) -> Self {
+        let full_groups = view.estate().full_groups.into_iter();
+        let mut groups: Vec<_> =
+            full_groups.map(|it| build_steps(view, it.into(), budget)).collect();
+        groups.retain(|steps| !steps.is_empty());
+        Self { stages: stages(&groups, budget), groups }
     }
-    let rent_per_cost = |last: &BuildStep| last.rent / last.needs.cost.max(1) as f64;
-    let payoff = |run: &[BuildStep]| rent_per_cost(&run[run.len() - 1]);
-    runs.sort_by(|one, other| payoff(other).total_cmp(&payoff(one)));
-    let steps = runs.into_iter().flatten().map(|step| step.development).collect();
-    BuildingPlan { steps, cost: best.needs.cost }
+
+    fn ends(&self) -> &[PartialPlan] {
+        &self.stages[self.groups.len()]
+    }
+
+    /// Traces a plan back from its end. The group that pays best is built first.
+    fn plan(&self, end: PartialPlan) -> BuildingPlan {
+        let (mut runs, mut plan) = (Vec::new(), end);
+        for (steps, stage) in self.groups.iter().zip(&self.stages).rev() {
+            runs.extend(Some(&steps[..plan.steps]).filter(|run| !run.is_empty()));
+            plan = stage[plan.earlier];
+        }
+        let rent_per_cost = |last: &BuildStep| last.rent / last.needs.cost.max(1) as f64;
+        let payoff = |run: &[BuildStep]| rent_per_cost(&run[run.len() - 1]);
+        runs.sort_by(|one, other| payoff(other).total_cmp(&payoff(one)));
+        let steps = runs.into_iter().flatten().map(|step| step.development).collect();
+        BuildingPlan { steps, cost: end.needs.cost }
+    }
 }
 
 /// Returns, for the first 0, 1, 2 ... groups, the affordable plans that no cheaper one beats.

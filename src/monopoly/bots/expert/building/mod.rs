@@ -1,7 +1,9 @@
 //! Building is a `knapsack` problem: each full group offers a list of `steps`, and the plan takes
 //! the first few of each. Mortgages pay for it, and are lifted when there is nothing to build.
+//! Advice plays out a wider range of `options`.
 
 mod knapsack;
+mod options;
 mod savings;
 mod steps;
 
@@ -12,6 +14,7 @@ use crate::monopoly::play::{Development, Trade};
 use savings::Savings;
 
 pub(super) use knapsack::best_plan;
+pub(crate) use options::sensible_plans;
 pub(super) use steps::Resources;
 #[cfg(test)]
 pub(super) use steps::visits;
@@ -45,16 +48,6 @@ pub(crate) fn plan(view: &ExpertView, awaited: Option<&Trade>) -> BuildingPlan {
     } else {
         plan.steps.splice(..0, mortgages(view, plan.cost - funds.cash));
     }
-    plan
-}
-
-/// Returns the plan that adds most rent with all the cash and credit that there is.
-pub(crate) fn plan_without_caution(view: &ExpertView) -> BuildingPlan {
-    let funds = Funds::new(view);
-    let budget =
-        Resources { houses: view.state.houses, hotels: view.state.hotels, cost: funds.total() };
-    let mut plan = best_plan(view, budget, |_| 0.0);
-    plan.steps.splice(..0, mortgages(view, plan.cost - funds.cash));
     plan
 }
 
@@ -97,9 +90,6 @@ fn lifts(view: &ExpertView, funds: &Funds) -> Vec<Development> {
     if estate.full_groups.into_iter().any(may_build) && !rivals_lack_houses(view) {
         return Vec::new();
     }
-    let mut deeds: Vec<usize> = board.by_price(estate.mortgages - estate.in_full_groups).collect();
-    let gain = |&deed: &usize| rent_per_mortgage(view, deed);
-    deeds.sort_by(|one, other| gain(other).total_cmp(&gain(one)));
     let mut spare =
         funds.cash - (view.weights.cash_after_lifting * view.odds().mean_price) as Money;
     let lift = |deed: usize| {
@@ -107,5 +97,15 @@ fn lifts(view: &ExpertView, funds: &Funds) -> Vec<Development> {
         spare -= deed.lifting_cost();
         (spare >= 0).then_some(Development::Lift(deed.square))
     };
-    deeds.into_iter().map_while(lift).collect()
+    spare_mortgages(view).into_iter().map_while(lift).collect()
+}
+
+/// Lists the mortgaged deeds outside the full groups, those that would earn most first.
+fn spare_mortgages(view: &ExpertView) -> Vec<usize> {
+    let estate = view.estate();
+    let mut deeds: Vec<usize> =
+        view.board().by_price(estate.mortgages - estate.in_full_groups).collect();
+    let gain = |&deed: &usize| rent_per_mortgage(view, deed);
+    deeds.sort_by(|one, other| gain(other).total_cmp(&gain(one)));
+    deeds
 }

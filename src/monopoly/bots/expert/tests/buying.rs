@@ -24,7 +24,7 @@ fn a_deed_is_worth_less_with_hotels_just_ahead() {
 }
 
 /// Seats three rivals with 400 each, who have been seen to stop at 87 whatever the price.
-fn after_low_bids() -> (TestTable, Expert) {
+fn after_low_bids() -> (TestTable, Expert<ExpertTactics>) {
     let table = (1..4).fold(table(), |table, seat| table.with_cash(seat, 400));
     let mut expert = table.expert();
     for (seat, deed) in (1..4).flat_map(|seat| [5, 24, 39].map(|deed| (seat, Square(deed)))) {

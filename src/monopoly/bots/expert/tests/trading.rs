@@ -3,7 +3,7 @@
 use super::*;
 use crate::monopoly::bots::expert::opponents::TradeCriterion;
 use crate::monopoly::bots::expert::swap::Swap;
-use crate::monopoly::bots::expert::trading::{TradeSearch, best_fair_trade};
+use crate::monopoly::bots::expert::trading::{TradeSearch, promising_trades};
 
 /// The expert lacks one orange street, and the rival in seat 1 one red.
 fn ready_to_swap(table: TestTable) -> TestTable {
@@ -14,11 +14,12 @@ fn ready_to_swap(table: TestTable) -> TestTable {
 fn the_fair_price_is_the_nash_solution() {
     let (table, opponents) = (ready_to_swap(table()), Opponents::like_the_expert());
     let view = table.view();
-    let (trade, gains) = best_fair_trade(&view).unwrap();
-    assert!(trade.partner == 1 && gains.iter().all(|&gain| gain > 0.0));
-
+    let trade = promising_trades(&view).remove(0);
     let (search, swap) =
         (TradeSearch::new(&view, &opponents, &[]), Swap::of_trade(&view, 0, &trade));
+    let gains = search.gains(swap, trade.pay);
+    assert!(trade.partner == 1 && gains.iter().all(|&gain| gain > 0.0));
+
     let product = |[own, other]: [f64; 2]| own.max(0.0) * other.max(0.0);
     let best = (-1500..=1500).map(|pay| product(search.gains(swap, pay))).fold(0.0, f64::max);
     assert!(product(gains) > 0.99 * best, "{gains:?} against a product of {best}");
@@ -38,7 +39,7 @@ fn it_accepts_a_trade_that_helps_it_and_no_other() {
 #[test]
 fn it_finds_a_swap_of_several_deeds_where_one_for_one_completes_nothing() {
     let table = table().owning(0, &[16, 21]).owning(1, &[18, 19, 23, 24]);
-    let (trade, _) = best_fair_trade(&table.view()).unwrap();
+    let trade = promising_trades(&table.view()).remove(0);
     let terms = Swap::of_trade(&table.view(), 0, &trade).terms(&table.view());
     assert_eq!(terms.map(|side| side.own_groups), [1, 1], "{trade:?}");
 }

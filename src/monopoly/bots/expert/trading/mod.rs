@@ -9,7 +9,7 @@ pub(super) mod shares;
 use super::swap::Swap;
 use super::{ExpertView, Opponents};
 use crate::monopoly::play::Trade;
-use search::{Offer, may_trade};
+use search::may_trade;
 use shares::swaps_of_shares;
 
 pub(super) use search::TradeSearch;
@@ -90,15 +90,25 @@ fn starts(
     willing.flat_map(|seat| swaps_of_shares(view, seat)).collect()
 }
 
-/// Returns what the expert would offer first, before it has seen any answer.
-pub(crate) fn opening_offer(view: &ExpertView, opponents: &Opponents) -> Option<Trade> {
-    Negotiator::default().propose(view, opponents)
-}
-
-/// Returns the best trade at its fair price, and what it adds to each side's lead.
-pub(crate) fn best_fair_trade(view: &ExpertView) -> Option<(Trade, [f64; 2])> {
+/// Lists trades for play-outs to choose from, at rough prices. The two that seem to give the sides
+/// most between them come first for each rival, and then the rest.
+pub(crate) fn promising_trades(view: &ExpertView) -> Vec<Trade> {
     let opponents = Opponents::like_the_expert();
     let search = TradeSearch::new(view, &opponents, &[]);
-    let Offer { swap, pay, .. } = search.best_offer(&starts(view, &opponents, view.rivals()))?;
-    Some((swap.at_price(view, pay), search.gains(swap, pay)))
+    let mut ranked = Vec::new();
+    for partner in view.rivals() {
+        let mut swaps = swaps_of_shares(view, partner);
+        let varied = search.best_offer(&swaps).map(|offer| offer.swap);
+        swaps.extend(varied.filter(|swap| !swaps.contains(swap)));
+        let priced = |swap: Swap| {
+            let list_price = swap.terms(view)[0].list_gain;
+            let pay = search.best_price(swap).unwrap_or(list_price);
+            (swap.at_price(view, pay), search.gains(swap, pay).iter().sum::<f64>())
+        };
+        let mut trades: Vec<(Trade, f64)> = swaps.into_iter().map(priced).collect();
+        trades.sort_by(|one, other| other.1.total_cmp(&one.1));
+        ranked.extend(trades.into_iter().enumerate().map(|(rank, it)| (rank >= 2, it)));
+    }
+    ranked.sort_by(|one, other| one.0.cmp(&other.0).then(other.1.1.total_cmp(&one.1.1)));
+    ranked.into_iter().map(|(_, (trade, _))| trade).collect()
 }

@@ -60,6 +60,11 @@ impl<'a> TradeSearch<'a> {
         (best.is_affordable && best.score > 0.0 && best.gain > min_gain).then_some(best)
     }
 
+    /// Returns the price at which the expert would offer this swap, if there is one.
+    pub fn best_price(&self, swap: Swap) -> Option<Money> {
+        self.better_offer(None, swap).map(|offer| offer.pay)
+    }
+
     /// Tries each of the two sides' deeds in or out, and keeps the changes that help.
     fn improve(&self, start: Offer) -> Offer {
         let deeds = start.swap.seats.into_iter().flat_map(|seat| tradable(self.view, seat));

@@ -18,9 +18,11 @@ const MAX_ROUNDS: u32 = 150;
 const DENSE_ROUNDS: u32 = 40;
 const SPARSE_STEP: u32 = 6;
 
-/// Each table has a board, a number of players and a change to the board's rules. Half of them are
-/// the usual game.
-pub(super) const TABLES: [(&str, usize, fn(&mut GameRules)); 20] = [
+/// A table has a board, a number of players and a change to the board's rules.
+type TableSpec = (&'static str, usize, fn(&mut GameRules));
+
+/// Half of the tables have the usual game.
+pub(super) const TABLES: [TableSpec; 20] = [
     ("classic", 2, |_| {}),
     ("classic", 3, |_| {}),
     ("classic", 5, |_| {}),
@@ -42,7 +44,7 @@ pub(super) const TABLES: [(&str, usize, fn(&mut GameRules)); 20] = [
     USUAL,
     USUAL,
 ];
-const USUAL: (&str, usize, fn(&mut GameRules)) = ("classic", 4, |_| {});
+const USUAL: TableSpec = ("classic", 4, |_| {});
 
 pub(super) struct Arena {
     setup: GameSetup,
@@ -51,7 +53,7 @@ pub(super) struct Arena {
 }
 
 impl Arena {
-    pub fn new((name, players, change): (&str, usize, fn(&mut GameRules))) -> Self {
+    pub fn new((name, players, change): TableSpec) -> Self {
         let (name, text) = BUILT_IN.into_iter().find(|it| it.0 == name).expect("it is built in");
         let board = board::parse(&Source::new(name, text, Default::default()));
         let board = Arc::new(board.expect("a built-in board is valid"));

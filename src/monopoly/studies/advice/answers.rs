@@ -1,0 +1,135 @@
+//! The answers come from the shortlist and the fresh games. The search's choice stands unless those
+//! games refute it, so that its figure does not flatter itself.
+
+use super::Variant;
+use super::action::{Action, Deal};
+use super::panels::Panel;
+use super::shortlist::{Question, Topic};
+use super::tally::Wins;
+use crate::stats::Estimate;
+
+/// A difference of fewer standard errors settles nothing.
+const CLEAR: f64 = 2.0;
+
+pub(super) fn is_clear(difference: Estimate) -> bool {
+    difference.value.abs() > CLEAR * difference.standard_error
+}
+
+/// An answer is a question with its alternatives in the order to show them, the advised one first.
+pub(super) struct Answer<'a> {
+    pub variant: &'a Variant<'a>,
+    pub question: &'a Question,
+    order: Vec<usize>,
+}
+
+/// An outcome says how an alternative's games went against one panel.
+pub(super) struct Outcome<'a> {
+    pub place: usize,
+    pub action: &'a Action,
+    pub is_advised: bool,
+    pub win_chance: Option<Estimate>,
+    pub finished: Option<Estimate>,
+    /// This is the win chance less the advised alternative's, which itself has `None`.
+    pub diff: Option<Estimate>,
+    /// This is the same for the other side of this trade or, if it is none, of the advised one.
+    pub partner_diff: Option<Estimate>,
+}
+
+pub(super) fn answers<'a>(variant: &'a Variant<'a>) -> Vec<Answer<'a>> {
+    let answer = |question: &'a Question| {
+        let mut answer = Answer { variant, question, order: question.alternatives.clone() };
+        let best = answer.best_against(Panel::Assumed);
+        answer.order.sort_by_key(|&place| Some(place) != best);
+        answer
+    };
+    variant.analysis.questions.iter().map(answer).collect()
+}
+
+impl<'a> Answer<'a> {
+    pub fn topic(&self) -> Topic {
+        self.question.topic
+    }
+
+    pub fn advised(&self) -> Option<usize> {
+        self.order.first().copied()
+    }
+
+    pub fn action(&self, place: usize) -> &'a Action {
+        &self.variant.analysis.actions[place]
+    }
+
+    pub fn wins(&self, panel: Panel) -> Wins<'a> {
+        self.variant.tally.against(panel)
+    }
+
+    /// Returns what the player and the partner gain by a deal, over making no trade now.
+    pub fn gains(&self, place: usize, panel: Panel) -> Option<[Estimate; 2]> {
+        let (partner, ladder) =
+            (self.action(place).deal()?.partner, self.question.ladder.as_ref()?);
+        let gain = |seat| self.wins(panel).gain(seat, place, ladder.no_deal);
+        Some([gain(self.variant.settings.me())?, gain(partner)?])
+    }
+
+    /// Returns the deal to explain: the advised one, or else the offer or the nearest to a fair trade.
+    pub fn deal_in_question(&self) -> Option<(usize, &'a Deal)> {
+        let places = [self.advised()?, self.question.ladder.as_ref()?.deal];
+        places.into_iter().find_map(|place| Some((place, self.action(place).deal()?)))
+    }
+
+    /// Lists each seat's win chance with that deal, without it, and the difference.
+    pub fn everyone(&self) -> Vec<(usize, [Estimate; 3])> {
+        let wins = self.wins(Panel::Assumed);
+        let of_seat = |seat: usize| {
+            let (deal, no_deal) =
+                (self.deal_in_question()?.0, self.question.ladder.as_ref()?.no_deal);
+            let [with, without] = [deal, no_deal].map(|place| wins.chance(seat, place));
+            Some((seat, [with?, without?, wins.gain(seat, deal, no_deal)?]))
+        };
+        (0..self.variant.settings.games.players().len()).filter_map(of_seat).collect()
+    }
+
+    /// Only a fair trade may be advised, since the partner need not take any other.
+    fn may_advise(&self, place: usize, panel: Panel) -> bool {
+        let is_fair = |gains: [Estimate; 2]| gains.iter().all(|gain| gain.value > 0.0);
+        self.topic() != Topic::Trade
+            || self.action(place).deal().is_none()
+            || self.gains(place, panel).is_some_and(is_fair)
+    }
+
+    /// Returns the first alternative, unless another does clearly better against this panel.
+    pub fn best_against(&self, panel: Panel) -> Option<usize> {
+        let (wins, me) = (self.wins(panel), self.variant.settings.me());
+        let allowed = self.order.iter().copied().filter(|&place| self.may_advise(place, panel));
+        // An offer has no search behind it, so the side of it that wins more is advised.
+        let is_better =
+            |gain: Estimate| gain.value > 0.0 && (is_clear(gain) || self.topic() == Topic::Offer);
+        let mut best = allowed.clone().next()?;
+        loop {
+            let better =
+                allowed.clone().filter(|&it| wins.gain(me, it, best).is_some_and(is_better));
+            match better.max_by_key(|&place| wins.wins(me, place)) {
+                Some(place) => best = place,
+                None => return Some(best),
+            }
+        }
+    }
+
+    pub fn outcomes(&self, panel: Panel) -> Vec<Outcome<'a>> {
+        let (wins, me) = (self.wins(panel), self.variant.settings.me());
+        let outcome = |&place: &usize| {
+            let advised = self.order[0];
+            let diff = |seat| wins.gain(seat, place, advised).filter(|_| place != advised);
+            let deal = self.action(place).deal().or(self.action(advised).deal());
+            Outcome {
+                place,
+                action: self.action(place),
+                is_advised: place == advised,
+                win_chance: wins.chance(me, place),
+                finished: wins.finished(place),
+                diff: diff(me),
+                partner_diff: deal.and_then(|deal| diff(deal.partner)),
+            }
+        };
+        self.order.iter().map(outcome).collect()
+    }
+}

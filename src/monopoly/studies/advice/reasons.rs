@@ -1,0 +1,203 @@
+//! This module says why an answer is given: what the action does, and what the games show of it.
+
+use super::action::{Action, Deal, Step, cash_after};
+use super::answers::{Answer, is_clear};
+use super::panels::Panel;
+use super::prices::{Limit, Prices};
+use super::shortlist::Topic;
+use super::{Advice, wording};
+use crate::monopoly::board::{DeedKind, Money};
+use crate::stats::Estimate;
+
+/// Writes a difference in win chance, as in `+3.1 ± 0.9`.
+pub(super) fn points(gain: Estimate) -> String {
+    format!("{:+.1}\u{a0}±\u{a0}{:.1}", 100.0 * gain.value, 100.0 * gain.standard_error)
+}
+
+impl Answer<'_> {
+    fn settings(&self) -> &Advice {
+        self.variant.settings
+    }
+
+    pub fn words(&self, place: usize) -> String {
+        self.settings().words(self.topic(), self.action(place))
+    }
+
+    /// Returns the reasons for the advised action, or why there is nothing to decide.
+    pub fn reasons(&self) -> String {
+        let Some(advised) = self.advised() else { return self.question.remark.clone() };
+        let sentences = match self.topic() {
+            Topic::Offer | Topic::Trade => [self.terms(), self.fairness(advised), self.range()],
+            _ => [self.effect(advised), Some(self.question.remark.clone()), self.choice(advised)],
+        };
+        let sentences: Vec<String> =
+            sentences.into_iter().chain([self.verdict()]).flatten().collect();
+        sentences.join(" ")
+    }
+
+    /// Says how the advice fares against other rivals, and what does better there.
+    pub fn against(&self, panel: Panel) -> Option<String> {
+        let (advised, best) = (self.advised()?, self.best_against(panel)?);
+        let (wins, me) = (self.wins(panel), self.settings().me());
+        let gain = wins.gain(me, best, advised)?;
+        Some(match self.gains(advised, panel) {
+            _ if best == advised => "the same".to_owned(),
+            Some([_, other]) if other.value <= 0.0 && self.topic() == Topic::Trade => {
+                format!("{}, since the trade gives the partner {}", self.words(best), points(other))
+            }
+            _ => format!("{} ({})", self.words(best), points(gain)),
+        })
+    }
+
+    fn effect(&self, place: usize) -> Option<String> {
+        let (settings, board) = (self.settings(), self.settings().board());
+        match self.action(place) {
+            &Action::Decline { bid: bid @ 1.., .. } if self.topic() == Topic::Buy => {
+                Some(format!("Then bid up to {bid} for it."))
+            }
+            &Action::Decline { deed, .. } if self.topic() == Topic::Bid => {
+                Some(format!("This is for {}, if it is auctioned.", board.deed_name(deed)))
+            }
+            Action::Develop(steps) if !steps.is_empty() => Some(building(settings, steps)),
+            Action::Jail { after, .. } if !after.is_empty() => {
+                Some(format!("This comes after you {}.", wording::developments(board, after)))
+            }
+            _ => None,
+        }
+    }
+
+    fn choice(&self, advised: usize) -> Option<String> {
+        let (usual, field) = (self.question.usual?, self.question.field);
+        let among = if field > 2 { format!(" from {field} candidates") } else { String::new() };
+        (field > 1).then(|| match self.words(usual) {
+            _ if usual == advised => format!("Play-outs chose it{among}, as the expert would."),
+            words => format!(
+                "Play-outs chose it{among}. By itself, the expert would {}.",
+                as_verb(&words)
+            ),
+        })
+    }
+
+    fn terms(&self) -> Option<String> {
+        let (settings, advised) = (self.settings(), self.advised()?);
+        let (shown, deal) = self.deal_in_question()?;
+        let terms = settings.words(Topic::Trade, self.action(shown));
+        let field = self.question.field;
+        let opening = match self.topic() {
+            Topic::Offer => format!("The offer is to {terms}."),
+            _ if shown == advised => format!("Of {}, this does most for both sides.", swaps(field)),
+            _ => format!(
+                "No fair trade was found among {}. The nearest is to {terms}.",
+                swaps(field)
+            ),
+        };
+        Some([opening].into_iter().chain(completions(settings, deal)).collect::<Vec<_>>().join(" "))
+    }
+
+    fn fairness(&self, advised: usize) -> Option<String> {
+        let (shown, deal) = self.deal_in_question()?;
+        let [own, other] = self.gains(shown, Panel::Assumed)?;
+        let partner = self.settings().player(deal.partner);
+        let label = match self.topic() == Topic::Trade && shown == advised {
+            true if is_clear(own) && is_clear(other) => " The price is fair.",
+            true => " The price is fair, though a gain is within its error.",
+            false => "",
+        };
+        Some(format!(
+            "Against no trade now, it changes your win chance by {} points and {partner}'s by {}.{label}",
+            points(own),
+            points(other)
+        ))
+    }
+
+    /// Gives the cash at which the ladder's deal is a gain to the player, and to both sides.
+    fn range(&self) -> Option<String> {
+        let prices = Prices::of(self)?;
+        let (rungs, partner) = (&prices.ladder.rungs, self.settings().player(prices.deal.partner));
+        let cash = |it: Estimate| format!("{:.0}\u{a0}±\u{a0}{:.0}", it.value, it.standard_error);
+        let [own, other] = [0, 1].map(|side| prices.limit(side));
+        let side = |limit, who: &str, gains: &str, towards: &str| match limit {
+            Limit::Always => format!("{who} {gains} at any price that can be paid"),
+            Limit::Never => format!("{who} {gains} at none that can be paid"),
+            Limit::At(limit) => format!("{who} {gains} if you pay {towards} than {}", cash(limit)),
+        };
+        let end = |limit, open: Money| match limit {
+            Limit::Always => Some(open as f64),
+            Limit::Never => None,
+            Limit::At(limit) => Some(limit.value),
+        };
+        let both = match end(other, rungs[0].0).zip(end(own, rungs[rungs.len() - 1].0)) {
+            Some((low, high)) if low < high => format!("Both gain from {low:.0} to {high:.0}"),
+            _ => "At no price do both gain".to_owned(),
+        };
+        let is_another = self.action(self.advised()?).deal().is_some_and(|it| it != prices.deal);
+        let which = match is_another {
+            true => format!("If you {} instead, you", self.settings().swap(prices.deal)),
+            false => "You".to_owned(),
+        };
+        let sign = if rungs[0].0 < 0 { " (below zero, you are paid)" } else { "" };
+        let [own, other] =
+            [side(own, &which, "gain", "less"), side(other, &partner, "gains", "more")];
+        Some(format!("{own}, and {other}{sign}. {both}."))
+    }
+
+    /// Says what the fresh games make of the advice, unless there was nothing to compare.
+    fn verdict(&self) -> Option<String> {
+        let outcomes = self.outcomes(Panel::Assumed);
+        let diffs: Vec<Estimate> = outcomes.iter().filter_map(|outcome| outcome.diff).collect();
+        let chosen = self.question.alternatives[0];
+        let is_overruled = outcomes[0].place != chosen && self.topic() != Topic::Offer;
+        diffs.first()?;
+        Some(if is_overruled {
+            format!("Fresh games overruled the search, whose choice was: {}.", self.words(chosen))
+        } else if diffs.iter().any(|&diff| diff.value > 0.0 && is_clear(diff)) {
+            "A trade that wins you more is not fair to its partner.".to_owned()
+        } else if diffs.iter().all(|&diff| is_clear(diff)) {
+            "Fresh games confirm it.".to_owned()
+        } else {
+            "In fresh games, another choice is too close to call.".to_owned()
+        })
+    }
+}
+
+fn swaps(count: usize) -> String {
+    format!("{} played out", crate::table::plural(count, "swap"))
+}
+
+/// An action's words are an order, which reads as a verb after "would" but for this one.
+fn as_verb(words: &str) -> &str {
+    words.strip_prefix("do ").unwrap_or(words)
+}
+
+fn building(settings: &Advice, steps: &[Step]) -> String {
+    let (board, mut state) = (settings.board(), settings.position().clone());
+    let (cash, had_houses) = (cash_after(steps, board, &state), state.houses > 0);
+    for step in steps {
+        if let &Step::Build(deed) = step {
+            state.set_level(board, deed, state.titles[deed].level + 1);
+        }
+    }
+    let shortage = match had_houses && state.houses == 0 {
+        true => " It takes the last houses, so no rival can build one.",
+        false => "",
+    };
+    format!("It leaves you {cash} in cash.{shortage}")
+}
+
+/// Names the colour groups that each side completes by the deal.
+fn completions(settings: &Advice, deal: &Deal) -> Vec<String> {
+    let (board, state) = (settings.board(), settings.position());
+    let sides = [(settings.me(), &deal.get, &deal.give), (deal.partner, &deal.give, &deal.get)];
+    let sentence = |(seat, gets, gives): (usize, &Vec<usize>, &Vec<usize>)| {
+        let has = |deed: &usize| {
+            gets.contains(deed) || state.owner(*deed) == Some(seat) && !gives.contains(deed)
+        };
+        let groups = board.groups.iter().filter(|group| group.kind == DeedKind::Street);
+        let groups = groups
+            .filter(|it| it.deeds.iter().all(has) && it.deeds.iter().any(|it| gets.contains(it)));
+        let names: Vec<&str> = groups.map(|group| group.name.as_str()).collect();
+        let who = if seat == settings.me() { "you".to_owned() } else { settings.player(seat) };
+        (!names.is_empty()).then(|| format!("It completes {} for {who}.", names.join(" and ")))
+    };
+    sides.into_iter().filter_map(sentence).collect()
+}
