@@ -4,7 +4,7 @@
 use super::Variant;
 use super::action::{Action, Deal};
 use super::panels::Panel;
-use super::shortlist::{Question, Topic};
+use super::shortlist::{Ladder, Question, Topic};
 use super::tally::Wins;
 use crate::stats::Estimate;
 
@@ -31,7 +31,7 @@ pub(super) struct Outcome<'a> {
     pub finished: Option<Estimate>,
     /// This is the win chance less the advised alternative's, which itself has `None`.
     pub diff: Option<Estimate>,
-    /// This is the same for the other side of this trade or, if it is none, of the advised one.
+    /// This is the same for the other side of the question's deal.
     pub partner_diff: Option<Estimate>,
 }
 
@@ -62,26 +62,24 @@ impl<'a> Answer<'a> {
         self.variant.tally.against(panel)
     }
 
-    /// Returns what the player and the partner gain by a deal, over making no trade now.
-    pub fn gains(&self, place: usize, panel: Panel) -> Option<[Estimate; 2]> {
-        let (partner, ladder) =
-            (self.action(place).deal()?.partner, self.question.ladder.as_ref()?);
-        let gain = |seat| self.wins(panel).gain(seat, place, ladder.no_deal);
-        Some([gain(self.variant.settings.me())?, gain(partner)?])
+    /// Returns the deal that the question is about, and its place.
+    pub fn deal(&self) -> Option<(usize, &'a Deal)> {
+        let place = self.question.ladder.as_ref()?.deal;
+        Some((place, self.action(place).deal()?))
     }
 
-    /// Returns the deal to explain: the advised one, or else the offer or the nearest to a fair trade.
-    pub fn deal_in_question(&self) -> Option<(usize, &'a Deal)> {
-        let places = [self.advised()?, self.question.ladder.as_ref()?.deal];
-        places.into_iter().find_map(|place| Some((place, self.action(place).deal()?)))
+    /// Returns what the player and the partner gain by the deal, over making no trade now.
+    pub fn gains(&self, panel: Panel) -> Option<[Estimate; 2]> {
+        let (ladder, (_, deal)) = self.question.ladder.as_ref().zip(self.deal())?;
+        let gain = |seat| self.wins(panel).gain(seat, ladder.deal, ladder.no_deal);
+        Some([gain(self.variant.settings.me())?, gain(deal.partner)?])
     }
 
-    /// Lists each seat's win chance with that deal, without it, and the difference.
+    /// Lists each seat's win chance with the deal, without it, and the difference.
     pub fn everyone(&self) -> Vec<(usize, [Estimate; 3])> {
         let wins = self.wins(Panel::Assumed);
         let of_seat = |seat: usize| {
-            let (deal, no_deal) =
-                (self.deal_in_question()?.0, self.question.ladder.as_ref()?.no_deal);
+            let &Ladder { deal, no_deal, .. } = self.question.ladder.as_ref()?;
             let [with, without] = [deal, no_deal].map(|place| wins.chance(seat, place));
             Some((seat, [with?, without?, wins.gain(seat, deal, no_deal)?]))
         };
@@ -93,7 +91,7 @@ impl<'a> Answer<'a> {
         let is_fair = |gains: [Estimate; 2]| gains.iter().all(|gain| gain.value > 0.0);
         self.topic() != Topic::Trade
             || self.action(place).deal().is_none()
-            || self.gains(place, panel).is_some_and(is_fair)
+            || self.gains(panel).is_some_and(is_fair)
     }
 
     /// Returns the first alternative, unless another does clearly better against this panel.
@@ -119,7 +117,6 @@ impl<'a> Answer<'a> {
         let outcome = |&place: &usize| {
             let advised = self.order[0];
             let diff = |seat| wins.gain(seat, place, advised).filter(|_| place != advised);
-            let deal = self.action(place).deal().or(self.action(advised).deal());
             Outcome {
                 place,
                 action: self.action(place),
@@ -127,7 +124,7 @@ impl<'a> Answer<'a> {
                 win_chance: wins.chance(me, place),
                 finished: wins.finished(place),
                 diff: diff(me),
-                partner_diff: deal.and_then(|deal| diff(deal.partner)),
+                partner_diff: self.deal().and_then(|(_, deal)| diff(deal.partner)),
             }
         };
         self.order.iter().map(outcome).collect()

@@ -11,7 +11,8 @@ use crate::monopoly::board::Money;
 /// A deal's first prices lie this many mean prices of a deed to either side of a guess.
 const FIRST_REACH: f64 = 1.5;
 /// Its price is then found again within each of these reaches, with this share of a race's games.
-const REFINEMENTS: [(f64, f64); 2] = [(1.5, 0.5), (1.0, 1.0)];
+const ROUGH: (f64, f64) = (1.0, 0.5);
+const FINE: (f64, f64) = (0.6, 1.0);
 /// The fair price is the best of this many.
 const TRIED_PRICES: usize = 200;
 /// So many prices span those at which the sides break even, and this many mean prices beyond.
@@ -79,24 +80,22 @@ impl<'a> Market<'a> {
         Self { track, mean_price, no_deal: [Runner::new(vec![Action::Wait])] }
     }
 
-    /// Returns the deals that are best for both sides, the best first.
-    pub fn best_deals(&mut self, field: &[Deal]) -> Result<Vec<Quote>, Cancelled> {
+    /// Returns the deal that does most for both sides, unless the field is empty.
+    pub fn best_deal(&mut self, field: &[Deal]) -> Result<Option<Quote>, Cancelled> {
         let runners = field.iter().map(|deal| self.runner(deal, FIRST_REACH)).collect();
-        let track = self.track;
-        let finalists = track.race(runners, 2 * track.games, |it| Ok(self.quote(it)?.merit))?;
-        let mut quotes: Vec<Quote> =
-            finalists.iter().map(|it| self.quote(it)).collect::<Result<_, _>>()?;
-        if let Some(best) = quotes.first_mut() {
-            *best = self.refined(&best.deal)?;
+        let (track, mut rough) = (self.track, Vec::new());
+        for finalist in track.race(runners, 2 * track.games, |it| Ok(self.quote(it)?.merit))? {
+            let guess = self.quote(&finalist)?.deal;
+            rough.push(self.priced_near(&guess, ROUGH)?);
         }
-        Ok(quotes)
+        let best = rough.into_iter().max_by(|one, other| one.merit.total_cmp(&other.merit));
+        best.map(|best| self.priced_near(&best.deal, FINE)).transpose()
     }
 
     /// Prices a deal, starting from the price that it has.
     pub fn refined(&mut self, deal: &Deal) -> Result<Quote, Cancelled> {
-        let [first, last] = REFINEMENTS;
-        let rough = self.priced_near(deal, first)?;
-        self.priced_near(&rough.deal, last)
+        let rough = self.priced_near(deal, ROUGH)?;
+        self.priced_near(&rough.deal, FINE)
     }
 
     fn priced_near(&mut self, deal: &Deal, (reach, share): (f64, f64)) -> Result<Quote, Cancelled> {

@@ -41,35 +41,62 @@ impl<'a> Prices<'a> {
         self.ladder.rungs.iter().filter_map(gain).collect()
     }
 
-    /// Finds where the side's gain runs out, between two rungs. The error is that of the gain
-    /// there, over the slope of the gains from the rung before those two to the rung after.
+    /// Finds where the side's gain runs out, between two rungs.
     pub fn limit(&self, side: usize) -> Limit {
-        let mut rungs: Vec<_> = self.gains(side).into_iter().zip(&self.ladder.rungs).collect();
+        let point = |((price, gain), &(_, place)): ((Money, Estimate), &(Money, usize))| Point {
+            price: price as f64,
+            gain: gain.value,
+            place,
+        };
+        let mut points =
+            Vec::from_iter(self.gains(side).into_iter().zip(&self.ladder.rungs).map(point));
         if side == 1 {
-            rungs.reverse();
+            points.reverse();
         }
         // Noise may make the gain cross zero more than once, and then the middle crossing is taken.
-        let gains = |at: usize| rungs[at].0.1.value > 0.0;
-        let crossings: Vec<usize> =
-            (1..rungs.len()).filter(|&at| gains(at - 1) && !gains(at)).collect();
+        let (gains, last) = (|at: usize| points[at].gain > 0.0, points.len() - 1);
+        let crossings = Vec::from_iter((1..=last).filter(|&at| gains(at - 1) && !gains(at)));
         let Some(&at) = crossings.get(crossings.len() / 2) else {
-            return if gains(rungs.len() - 1) { Limit::Always } else { Limit::Never };
+            return if gains(last) { Limit::Always } else { Limit::Never };
         };
-        let point = |at: usize| (rungs[at].0.0 as f64, rungs[at].0.1.value);
-        let slope =
-            |from: usize, to: usize| (point(to).1 - point(from).1) / (point(to).0 - point(from).0);
-        let ((start, before), (end, after)) = (point(at - 1), point(at));
-        let share = before / (before - after);
+        let (near, wide) = ([at - 1, at], [at.saturating_sub(2), last.min(at + 1)]);
+        let [near, wide] = [near, wide].map(|ends| Chord(ends.map(|end| points[end])));
+        let (share, [before, after]) = (near.share_to_zero(), near.0);
         let terms =
-            [(rungs[at - 1].1.1, 1.0 - share), (rungs[at].1.1, share), (self.ladder.no_deal, -1.0)];
-        let error =
+            [(before.place, 1.0 - share), (after.place, share), (self.ladder.no_deal, -1.0)];
+        let noise =
             self.wins.weighted(self.seats[side], &terms).map_or(0.0, |it| it.standard_error);
-        let wide = slope(at.saturating_sub(2), (at + 1).min(rungs.len() - 1));
-        let slope = if wide * slope(at - 1, at) > 0.0 { wide } else { slope(at - 1, at) };
-        Limit::At(Estimate::new(
-            start + share * (end - start),
-            error / slope.abs(),
-            self.wins.games(),
-        ))
+        // The wider chord has the steadier slope, and its own zero shows how far the gains bend.
+        let wide = if wide.slope() * near.slope() > 0.0 { wide } else { near };
+        let gap = (after.price - before.price).abs();
+        let bend = (wide.zero() - near.zero()).abs().min(gap / f64::sqrt(12.0));
+        let sampling = noise / wide.slope();
+        let error = (sampling * sampling + bend * bend).sqrt();
+        Limit::At(Estimate::new(near.zero(), error, self.wins.games()))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Point {
+    price: f64,
+    gain: f64,
+    place: usize,
+}
+
+/// A chord is the straight line through two rungs' gains.
+#[derive(Clone, Copy)]
+struct Chord([Point; 2]);
+
+impl Chord {
+    fn slope(self) -> f64 {
+        (self.0[1].gain - self.0[0].gain) / (self.0[1].price - self.0[0].price)
+    }
+
+    fn share_to_zero(self) -> f64 {
+        self.0[0].gain / (self.0[0].gain - self.0[1].gain)
+    }
+
+    fn zero(self) -> f64 {
+        self.0[0].price + self.share_to_zero() * (self.0[1].price - self.0[0].price)
     }
 }

@@ -35,17 +35,17 @@ impl Answer<'_> {
         sentences.join(" ")
     }
 
-    /// Says how the advice fares against other rivals, and what does better there.
+    /// Says whether the advice holds against other rivals, or what does better there.
     pub fn against(&self, panel: Panel) -> Option<String> {
         let (advised, best) = (self.advised()?, self.best_against(panel)?);
-        let (wins, me) = (self.wins(panel), self.settings().me());
-        let gain = wins.gain(me, best, advised)?;
-        Some(match self.gains(advised, panel) {
-            _ if best == advised => "the same".to_owned(),
-            Some([_, other]) if other.value <= 0.0 && self.topic() == Topic::Trade => {
-                format!("{}, since the trade gives the partner {}", self.words(best), points(other))
+        let gain = self.wins(panel).gain(self.settings().me(), best, advised)?;
+        let words = self.words(best);
+        Some(match self.gains(panel) {
+            _ if best == advised => "The answer stands.".to_owned(),
+            Some([_, other]) if gain.value <= 0.0 => {
+                format!("The trade gives the partner {}, so the answer is: {words}.", points(other))
             }
-            _ => format!("{} ({})", self.words(best), points(gain)),
+            _ => format!("The answer is instead: {words} ({}).", points(gain)),
         })
     }
 
@@ -80,7 +80,7 @@ impl Answer<'_> {
 
     fn terms(&self) -> Option<String> {
         let (settings, advised) = (self.settings(), self.advised()?);
-        let (shown, deal) = self.deal_in_question()?;
+        let (shown, deal) = self.deal()?;
         let terms = settings.words(Topic::Trade, self.action(shown));
         let field = self.question.field;
         let opening = match self.topic() {
@@ -95,8 +95,8 @@ impl Answer<'_> {
     }
 
     fn fairness(&self, advised: usize) -> Option<String> {
-        let (shown, deal) = self.deal_in_question()?;
-        let [own, other] = self.gains(shown, Panel::Assumed)?;
+        let (shown, deal) = self.deal()?;
+        let [own, other] = self.gains(Panel::Assumed)?;
         let partner = self.settings().player(deal.partner);
         let label = match self.topic() == Topic::Trade && shown == advised {
             true if is_clear(own) && is_clear(other) => " The price is fair.",
@@ -130,14 +130,9 @@ impl Answer<'_> {
             Some((low, high)) if low < high => format!("Both gain from {low:.0} to {high:.0}"),
             _ => "At no price do both gain".to_owned(),
         };
-        let is_another = self.action(self.advised()?).deal().is_some_and(|it| it != prices.deal);
-        let which = match is_another {
-            true => format!("If you {} instead, you", self.settings().swap(prices.deal)),
-            false => "You".to_owned(),
-        };
         let sign = if rungs[0].0 < 0 { " (below zero, you are paid)" } else { "" };
         let [own, other] =
-            [side(own, &which, "gain", "less"), side(other, &partner, "gains", "more")];
+            [side(own, "You", "gain", "less"), side(other, &partner, "gains", "more")];
         Some(format!("{own}, and {other}{sign}. {both}."))
     }
 
@@ -151,11 +146,11 @@ impl Answer<'_> {
         Some(if is_overruled {
             format!("Fresh games overruled the search, whose choice was: {}.", self.words(chosen))
         } else if diffs.iter().any(|&diff| diff.value > 0.0 && is_clear(diff)) {
-            "A trade that wins you more is not fair to its partner.".to_owned()
+            "The trade would win you more, but it is not fair to the partner.".to_owned()
         } else if diffs.iter().all(|&diff| is_clear(diff)) {
             "Fresh games confirm it.".to_owned()
         } else {
-            "In fresh games, another choice is too close to call.".to_owned()
+            "In fresh games, another choice does about as well.".to_owned()
         })
     }
 }

@@ -197,20 +197,13 @@ impl Search<'_> {
             return Ok(vec![closed(Topic::Trade, "The rules forbid trading.")]);
         }
         let (field, mut market) = (self.scout.deals(), self.market());
-        let quotes = market.best_deals(&field)?;
-        let Some(best) = quotes.first() else {
+        let Some(best) = market.best_deal(&field)? else {
             return Ok(vec![closed(Topic::Trade, "You share no sold group with any rival.")]);
         };
-        let (fair, unfair): (Vec<_>, Vec<_>) = quotes.iter().partition(|quote| quote.merit > 0.0);
-        let [fair, unfair] =
-            [fair, unfair].map(|it| it.into_iter().map(|it| Action::Trade(it.deal.clone())));
-        let alternatives = fair.chain([Action::Wait]).chain(unfair).chain([Action::NeverTrade]);
-        Ok(vec![Question {
-            alternatives: alternatives.collect(),
-            field: field.len(),
-            ladder: Some(Ladder::new(&best.deal, market.ladder(best))),
-            ..closed(Topic::Trade, "")
-        }])
+        let mut alternatives = vec![Action::Wait, Action::NeverTrade];
+        alternatives.insert(usize::from(best.merit <= 0.0), Action::Trade(best.deal.clone()));
+        let ladder = Some(Ladder::new(&best.deal, market.ladder(&best)));
+        Ok(vec![Question { alternatives, field: field.len(), ladder, ..closed(Topic::Trade, "") }])
     }
 
     fn building_and_jail(&self) -> Drafts {

@@ -9,7 +9,7 @@ use crate::engine::{Block, Cancel, Cancelled, Tally};
 use crate::monopoly::studies::games::{GameTable, merge_each};
 use crate::stats::{Estimate, UnitSums};
 
-const GAMES_PER_BLOCK: usize = 4;
+const GAMES_PER_BLOCK: usize = 8;
 /// Experts take several times as long as other rivals, so they play only so many of a block's games.
 const STRONG_GAMES_PER_BLOCK: usize = 1;
 

@@ -62,10 +62,7 @@ impl Text {
                 answer.against(panel).zip(answer.wins(panel).chance(me, advised))
             {
                 let (name, chance) = (panel.name(), chance.in_percent(1));
-                self.write(
-                    MARGIN,
-                    &format!("Against {name} rivals it wins {chance}%, and the answer is {words}."),
-                );
+                self.write(MARGIN, &format!("Against {name} rivals it wins {chance}%. {words}"));
             }
         }
     }
