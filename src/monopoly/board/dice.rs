@@ -140,7 +140,11 @@ impl DiceRoller {
 
     #[inline(always)]
     pub fn throw_many(&self, generator: &mut Generator, throws: &mut [Throw]) {
-        throws.iter_mut().for_each(|throw| *throw = self.throw(generator));
+        // The usual dice have a loop of their own, in which the bound is a constant.
+        match <&[Throw; 36]>::try_from(&self.listed[..]) {
+            Ok(listed) => throws.fill_with(|| listed[generator.below(36) as usize]),
+            Err(_) => throws.fill_with(|| self.throw(generator)),
+        }
     }
 }
 

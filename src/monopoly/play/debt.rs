@@ -31,7 +31,7 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
     /// Returns whether the player survives. A bankrupt mortgages nothing first.
     #[inline(never)]
     fn raise_cash(&mut self, seat: usize, creditor: Party, debt: Money) -> bool {
-        if self.state.raisable(self.board, seat) < debt {
+        if !self.state.can_raise(self.board, seat, debt) {
             self.go_bankrupt(seat, creditor, debt);
             return false;
         }
@@ -121,8 +121,9 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
                 None => self.decks[usize::from(deck)].take_back_jail_card(),
             }
         }
-        let mut deeds: Vec<usize> =
-            self.board.by_price(self.state.players[seat].estate.deeds).collect();
+        let estate = self.board.by_price(self.state.players[seat].estate.deeds);
+        let mut deeds = Vec::with_capacity(self.board.deeds.len());
+        deeds.extend(estate);
         deeds.sort_unstable();
         deeds.iter().for_each(|&deed| self.hand_over(deed, heir));
         match heir {

@@ -10,7 +10,7 @@ use super::pile::DrawPile;
 use super::player::Player;
 use super::state::RentsDue;
 use super::{GameInPlay, Luck, Observer};
-use crate::monopoly::board::{Money, Token};
+use crate::monopoly::board::Money;
 
 /// This says why the fast path stopped. The clock is left on the turn in question.
 #[derive(PartialEq, Eq)]
@@ -46,15 +46,13 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
         };
         let exit = loop {
             let seat = now.seat();
-            let Some(rest) = fast.follow(moves, seat, &upcoming[seat]) else {
+            let Some((row, again)) = fast.apply(moves, seat, &upcoming[seat]) else {
                 break FastPathExit::BeforeThrow;
             };
-            let (again, next) = (rest.again, order.after(now, rest.again));
             luck.pass(seat);
-            upcoming[seat] = moves.of_throw(rest.row, luck.peek(seat));
-            // Loads may wait for the address of the owner's cash, so that is written last.
-            fast.settle(seat, rest);
+            upcoming[seat] = moves.of_throw(row, luck.peek(seat));
             // Doubles are too common to branch on, so `again` has no part in this test.
+            let next = order.after(now, again);
             if next.round() > last_round || fast.players[next.seat()].has_questions() {
                 break if again { FastPathExit::BeforeThrow } else { FastPathExit::AfterTurn };
             }
@@ -73,24 +71,19 @@ struct FastPathState<'a> {
     rent_in_jail: bool,
 }
 
-/// A throw comes to rest like this.
-struct Rest {
-    token: Token,
-    row: RowStart,
-    again: bool,
-    /// The player is left with this cash, once the owner has the rent.
-    cash: Money,
-    owner: usize,
-    rent: Money,
-}
-
 impl FastPathState<'_> {
-    /// Follows a throw to its rest, and uses up any card. With `None`, nothing has changed.
+    /// Returns the token's new row, and whether to throw again. With `None`, nothing has changed.
     #[inline(always)]
-    fn follow(&mut self, moves: FastMoves, seat: usize, thrown: &FastMove) -> Option<Rest> {
+    fn apply(
+        &mut self,
+        moves: FastMoves,
+        seat: usize,
+        thrown: &FastMove,
+    ) -> Option<(RowStart, bool)> {
         let cash = self.players[seat].cash;
         if thrown.after == AfterMove::Rest {
-            return self.rest(seat, cash, thrown);
+            self.rest(seat, cash, thrown)?;
+            return Some((thrown.row, thrown.again));
         }
         let AfterMove::Draw(deck) = thrown.after else { return None };
         let drawn = moves.of_card(thrown.row, self.decks[usize::from(deck)].top()?);
@@ -98,14 +91,14 @@ impl FastPathState<'_> {
         if cash < 0 || drawn.after != AfterMove::Rest {
             return None;
         }
-        let rest = self.rest(seat, cash, drawn)?;
+        self.rest(seat, cash, drawn)?;
         self.decks[usize::from(deck)].put_top_underneath();
-        Some(Rest { again: thrown.again & drawn.again, ..rest })
+        Some((drawn.row, thrown.again & drawn.again))
     }
 
     /// Ends a throw with its `last` move, unless the deed is for sale or `cash` falls short.
     #[inline(always)]
-    fn rest(&self, seat: usize, cash: Money, last: &FastMove) -> Option<Rest> {
+    fn rest(&mut self, seat: usize, cash: Money, last: &FastMove) -> Option<()> {
         let due = self.rents_due[usize::from(last.deed)];
         let owner = usize::from(due.owner);
         if !self.players.get(owner)?.collects_rent(self.rent_in_jail) {
@@ -115,13 +108,9 @@ impl FastPathState<'_> {
         let rent = select_unpredictable(owner == seat, 0, Money::from(due.rent))
             * Money::from(last.rent_times);
         let cash = Some(cash + Money::from(last.income) - rent).filter(|&cash| cash >= 0)?;
-        Some(Rest { token: last.token, row: last.row, again: last.again, cash, owner, rent })
-    }
-
-    #[inline(always)]
-    fn settle(&mut self, seat: usize, Rest { token, cash, owner, rent, .. }: Rest) {
         let player = &mut self.players[seat];
-        (player.cash, player.token) = (cash, token);
+        (player.cash, player.token) = (cash, last.token);
         self.players[owner].cash += rent;
+        Some(())
     }
 }

@@ -257,12 +257,26 @@ impl State {
 
     /// Returns the cash that a player would have after selling and mortgaging all that it can.
     pub fn raisable(&self, board: &Board, seat: usize) -> Money {
-        let worth = |number: usize| {
+        self.players[seat].cash + self.proceeds(board, seat).sum::<Money>()
+    }
+
+    /// Says whether that covers a debt. Most debts are covered long before the last deed.
+    pub fn can_raise(&self, board: &Board, seat: usize, debt: Money) -> bool {
+        let mut lacking = debt - self.players[seat].cash;
+        lacking <= 0
+            || self.proceeds(board, seat).any(|proceeds| {
+                lacking -= proceeds;
+                lacking <= 0
+            })
+    }
+
+    /// Lists what each of a player's deeds would raise, with its buildings.
+    fn proceeds(&self, board: &Board, seat: usize) -> impl Iterator<Item = Money> {
+        let estate = &self.players[seat].estate;
+        board.by_price(estate.deeds - estate.mortgages).map(|number| {
             let (deed, title) = (&board.deeds[number], self.titles[number]);
             Money::from(title.level) * deed.refund_per_building() + deed.mortgage()
-        };
-        let Player { cash, estate, .. } = &self.players[seat];
-        cash + board.by_price(estate.deeds - estate.mortgages).map(worth).sum::<Money>()
+        })
     }
 
     /// Returns what a player's deeds and buildings cost at list prices. A mortgaged deed counts half.
