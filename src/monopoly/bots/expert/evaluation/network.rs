@@ -14,6 +14,8 @@ const MAX_SCORE: f32 = 30.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct PlayerFeatures {
+    /// Only tuning needs to know whose they are.
+    #[cfg_attr(not(any(test, feature = "tuning")), expect(dead_code))]
     pub seat: usize,
     pub inputs: [f32; INPUTS],
 }
