@@ -16,6 +16,7 @@ impl<L: Luck, O: Observer> GameInPlay<'_, L, O> {
     }
 
     /// Returns as much of `amount` as the player can pay for a deed.
+    #[inline(always)]
     fn within_means(&self, seat: usize, amount: Money) -> Money {
         let cash = self.state.players[seat].cash;
         let borrows = amount > cash && self.bots[seat].borrows_to_buy();

@@ -61,7 +61,8 @@ pub(crate) struct State {
     pub round: u32,
     /// This counts the times that a deed has changed hands.
     pub transfers: u64,
-    pub rents_due: Box<RentsDue>,
+    /// Behind a pointer, it would cost the fast path a register.
+    pub rents_due: RentsDue,
     pub groups: Vec<GroupCounts>,
 }
 
@@ -73,7 +74,7 @@ impl State {
         let is_on_first_lap = rules.lap_before_buying || rules.speed_die;
         let player = Player { cash: rules.starting_cash, is_on_first_lap, ..Player::default() };
         // A rent of nothing on the squares that are not deeds spares the fast path a branch.
-        let mut rents_due = Box::new([RentDue::FOR_SALE; 256]);
+        let mut rents_due = [RentDue::FOR_SALE; 256];
         rents_due[usize::from(FastMove::NO_DEED)] = RentDue { owner: 0, rent: 0 };
         Self {
             players: std::iter::repeat_n(player, players).collect(),

@@ -34,7 +34,7 @@ impl Funds {
         Self {
             cash: view.cash(me),
             credit: spare_deeds(view).map(|deed| board.deeds[deed].mortgage()).sum(),
-            bills: landings.zip(&*view.state.rents_due).filter_map(bill).collect(),
+            bills: landings.zip(&view.state.rents_due).filter_map(bill).collect(),
         }
     }
 

@@ -96,6 +96,8 @@ impl GameTable {
         }
     }
 
+    /// The state is large, so this is inlined to save copying it.
+    #[inline(always)]
     pub fn play<O: Observer>(
         &self,
         state: State,

@@ -12,7 +12,7 @@ use crate::monopoly::bots::expert::{ExpertView, Opponents};
 /// An offer with less chance than this is not worth working out.
 pub(super) const MIN_CHANCE: f64 = 0.1;
 /// The best few swaps of whole shares are each varied, deed by deed, this many times over.
-const STARTS: usize = 2;
+const STARTS: usize = 3;
 const PASSES: usize = 2;
 const SECANT_STEPS: usize = 2;
 
