@@ -21,8 +21,8 @@ const SPARSE_STEP: u32 = 6;
 /// A table has a board, a number of players and a change to the board's rules.
 type TableSpec = (&'static str, usize, fn(&mut GameRules));
 
-/// Half of the tables have the usual game.
-pub(super) const TABLES: [TableSpec; 20] = [
+/// Nearly half of the tables have the usual game.
+pub(super) const TABLES: [TableSpec; 22] = [
     ("classic", 2, |_| {}),
     ("classic", 3, |_| {}),
     ("classic", 5, |_| {}),
@@ -31,6 +31,8 @@ pub(super) const TABLES: [TableSpec; 20] = [
     ("cities", 3, |_| {}),
     ("london", 4, |rules| (rules.starting_cash, rules.auctions) = (1200, false)),
     ("london", 4, |rules| (rules.starting_cash, rules.salary) = (1800, 250)),
+    ("london", 4, |rules| (rules.starting_cash, rules.salary) = (900, 150)),
+    ("classic", 4, |rules| (rules.starting_cash, rules.salary) = (600, 120)),
     ("classic", 4, |rules| rules.movement.dice = Dice { count: 2, sides: 5 }),
     ("classic", 4, |rules| (rules.free_parking_seed, rules.houses) = (100, Some(24))),
     USUAL,

@@ -40,9 +40,9 @@ struct Opposition {
 
 const MIXED: &[&str] = &["trader", "greedy", "expert", "cautious", "trader"];
 const OPPOSITIONS: [Opposition; 5] = [
-    Opposition { rivals: &["greedy"], pairs_per_step: 130, set: 0, scores: [0, 2, 4] },
+    Opposition { rivals: &["greedy"], pairs_per_step: 100, set: 0, scores: [0, 2, 4] },
     Opposition { rivals: &["cautious"], pairs_per_step: 15, set: 0, scores: [0, 1, 2] },
-    Opposition { rivals: &["trader"], pairs_per_step: 110, set: 1, scores: [0, 0, 2] },
+    Opposition { rivals: &["trader"], pairs_per_step: 130, set: 1, scores: [0, 0, 2] },
     Opposition { rivals: &["expert"], pairs_per_step: 15, set: 2, scores: [0, 0, 3] },
     Opposition { rivals: MIXED, pairs_per_step: 10, set: 2, scores: [0, 0, 2] },
 ];
