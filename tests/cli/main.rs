@@ -20,6 +20,7 @@ mod index_warnings;
 mod learning;
 mod money;
 mod monopoly;
+mod monopoly_advice;
 mod monopoly_boards;
 mod monopoly_bots;
 mod monopoly_course;

@@ -39,8 +39,10 @@ fn an_adjusted_board_plays_as_one_that_is_edited_by_hand() {
     ] {
         edited = edited.replacen(from, to, 1);
     }
-    let position =
-        format!("table.position = {:?}\n", in_repository("configs/positions/midgame.toml"));
+    let position = format!(
+        "advice.search_games = 100\ntable.position = {:?}\n",
+        in_repository("configs/positions/midgame.toml")
+    );
     for (study, more) in [
         ("games", "table.players = ['trader', 'payback', 'expert']\n"),
         ("value", ""),

@@ -1,9 +1,13 @@
-//! The `expert` bot in whole games, and the `advice` study.
+//! The `expert` and the `master` in whole games.
 
-use crate::harness::{Scratch, in_repository};
+use crate::harness::Scratch;
 
 fn against(bot: &str, settings: &str) -> Scratch {
-    let players = format!("table.players = ['expert', '{bot}', '{bot}', '{bot}']");
+    one_against_three("expert", bot, settings)
+}
+
+fn one_against_three(own: &str, bot: &str, settings: &str) -> Scratch {
+    let players = format!("table.players = ['{own}', '{bot}', '{bot}', '{bot}']");
     let scratch = Scratch::monopoly("games", &format!("{players}\n{settings}"));
     scratch.run(&[]);
     scratch
@@ -48,38 +52,37 @@ fn with_every_part_off_it_plays_as_cautious_does() {
     assert_eq!(lengths("expert", &off), lengths("cautious", ""));
 }
 
-fn advice(position: &str, games: u32) -> Scratch {
-    let position = in_repository(&format!("configs/positions/{position}.toml"));
-    let config = format!("simulation.games = {games}\ntable.position = {position:?}");
-    let scratch = Scratch::monopoly("advice", &config);
-    scratch.run(&[]);
-    scratch
-}
-
 #[test]
-fn advice_answers_every_question_and_the_play_outs_bear_it_out() {
-    let scratch = advice("crossroads", 1000);
-    let (rows, page) = (scratch.table("advice"), scratch.read("out/report.html"));
-    let advised = rows.iter().filter(|row| row.text("advised") == "true");
-    let questions: Vec<_> = advised.map(|row| row.text("question")).collect();
-    assert_eq!(questions, ["buy", "bid", "trade", "build", "jail"]);
-    assert!(questions.iter().all(|question| page.contains(&format!("Alternatives: {question}"))));
-    for action in ["never trade", "pay the fine"] {
-        let row = rows.iter().find(|row| row.text("action") == action).unwrap();
-        assert!(row.number("diff") < -2.0 * row.number("diff_se"), "{row:?}");
+fn the_master_wins_more_than_the_expert_does() {
+    for (bot, games, experts_share) in [("trader", 1200, 0.665), ("expert", 300, 0.25)] {
+        let master = &one_against_three("master", bot, &format!("simulation.games = {games}"))
+            .table("players")[0];
+        let surely = master.number("win_rate") - 4.0 * master.number("win_rate_se");
+        assert!(surely > experts_share, "against {bot}: {master:?}");
     }
 }
 
+/// A change here changes users' results: raise the version of `MASTER` with it.
 #[test]
-fn advice_in_the_opening_is_to_leave_jail_and_to_outbid_the_list_price_for_a_group() {
-    let rows = advice("opening", 200).table("advice");
-    let row = |action| rows.iter().find(|row| row.text("action") == action).unwrap();
-    assert_eq!(row("pay the fine").text("advised"), "true");
-    let timid = row("bid up to 200");
-    assert!(timid.number("diff") < -4.0 * timid.number("diff_se"), "{timid:?}");
+fn the_masters_play_is_pinned() {
+    let record = |(bot, games)| {
+        let scratch = one_against_three("master", bot, &format!("simulation.games = {games}"));
+        let turns = scratch.table("summary")[0].number("turns");
+        format!("{bot}: {} wins, {turns} turns", scratch.table("players")[0].number("wins"))
+    };
+    let tables = [("trader", 256), ("greedy", 256), ("expert", 32), ("master", 32)];
+    insta::assert_snapshot!(tables.map(record).join("\n"));
 }
 
 #[test]
-fn advice_needs_a_position() {
-    Scratch::monopoly("advice", "").attempt(&[]).expect(2, &["advice needs a `table.position`"]);
+fn the_experts_switches_leave_the_master_alone() {
+    let [whole, switched] = ["", "expert.trading = false"].map(|switch| {
+        let players = "table.players = ['master', 'trader', 'trader']";
+        let scratch =
+            Scratch::monopoly("games", &format!("simulation.games = 50\n{players}\n{switch}"));
+        let has_warned = scratch.run(&[]).stderr.contains("no effect without an `expert`");
+        (has_warned, scratch.read("out/lengths.csv"))
+    });
+    assert_eq!((whole.0, switched.0), (false, true));
+    assert_eq!(whole.1, switched.1);
 }

@@ -122,7 +122,17 @@ fn the_monopoly_stores_of_format_1_resume() {
     assert_resumes("landing", &[], "turns", 1_000_000);
     assert_resumes("value", &[], "games", 300);
     assert_resumes("games", &[], "games", 400);
-    assert_resumes("advice", &[], "games", 300);
+}
+
+/// The release's answers were wrong, so its play-outs are played again.
+#[test]
+fn the_advice_of_format_1_is_played_again_and_the_run_says_so() {
+    let scratch = copy_of("tests/stores/format-1/advice");
+    let ended = scratch.run(&[]);
+    assert!(ended.stderr.contains("corrected, so it is played again"), "{}", ended.stderr);
+    assert_eq!(scratch.record()["played"]["games"], scratch.table("summary")[0].number("games"));
+    assert!(!scratch.run(&[]).stderr.contains("warning"));
+    assert_eq!(scratch.record()["played"]["games"], 0);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::*;
 use crate::engine::{Backend, Block, Cancel, Generator};
 use crate::monopoly::board::{DeedKind, JailPolicy};
 use crate::monopoly::bots::expert::{ExpertParts, Expertise};
-use crate::monopoly::bots::{EXPERT, NamedBot, built_in_bots};
+use crate::monopoly::bots::{NamedBot, built_in_bots};
 use crate::monopoly::chain::Chain;
 use crate::monopoly::play::state::RentDue;
 use crate::monopoly::play::{Estate, GameResult, Party, SeededLuck};
@@ -224,7 +224,7 @@ prop_compose! {
     pub(super) fn any_case()(
         board in prop_oneof![Just(classic()), any_board()],
         rules in any_rules(),
-        bots in vec(prop_oneof![30 => 0..4_usize, 1 => Just(4), 15 => Just(5)], 2..=8),
+        bots in vec(prop_oneof![30 => 0..4_usize, 1 => 4..6_usize, 15 => Just(6)], 2..=8),
         seed in any::<u64>(),
     ) -> Case {
         let mut board = Board::clone(&board);
@@ -248,7 +248,7 @@ impl Case {
         let (setup, policy) = (setup(self.board.clone(), self.rules, 120), JailPolicy::Leave);
         let bots: Vec<_> = self.bots.iter().map(|&bot| built_in_bots().nth(bot)).collect();
         // A config is refused if it seats an expert where the chain has no one long run.
-        let seats_expert = bots.iter().flatten().any(|bot| bot.name == EXPERT.name)
+        let seats_expert = bots.iter().flatten().any(|bot| bot.needs_expertise())
             && Chain::new(&setup.movement, policy).recurrent_class(Square::GO).is_ok();
         let expertise =
             seats_expert.then(|| Expertise::new(ExpertParts::ALL, &setup, policy, Square::GO));

@@ -65,7 +65,8 @@ impl<'a> Scout<'a> {
         let limits = near.into_iter().chain(BID_SHARES.map(|it| (it * price as f64) as Money));
         let bid = |limit: Money| Action::Decline { deed, bid: limit.clamp(0, self.means()) };
         let remark = format!(
-            "The expert values the deed at {}, and expects rivals to bid about {}.",
+            "The expert values the deed at {}, and expects rivals to bid about {}. To bid beyond \
+            a deed's value may still pay, by making a rival spend.",
             appraisal.limit(),
             appraisal.rival_bid
         );

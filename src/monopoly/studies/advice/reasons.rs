@@ -114,26 +114,39 @@ impl Answer<'_> {
     fn range(&self) -> Option<String> {
         let prices = Prices::of(self)?;
         let (rungs, partner) = (&prices.ladder.rungs, self.settings().player(prices.deal.partner));
-        let cash = |it: Estimate| format!("{:.0}\u{a0}±\u{a0}{:.0}", it.value, it.standard_error);
         let [own, other] = [0, 1].map(|side| prices.limit(side));
-        let side = |limit, who: &str, gains: &str, towards: &str| match limit {
-            Limit::Always => format!("{who} {gains} at any price that can be paid"),
-            Limit::Never => format!("{who} {gains} at none that can be paid"),
-            Limit::At(limit) => format!("{who} {gains} if you pay {towards} than {}", cash(limit)),
+        // The payer gains by paying less or receiving more, and the payee the other way round.
+        let side = |limit, who: &str, [paying, receiving]: [&str; 2]| match limit {
+            Limit::Always => format!("{who} at any price that can be paid"),
+            Limit::Never => format!("{who} at no price that can be paid"),
+            Limit::At(Estimate { value, standard_error, .. }) => {
+                let (verb, way) =
+                    if value < 0.0 { ("receive", receiving) } else { ("pay", paying) };
+                format!(
+                    "{who} if you {verb} {way} than {:.0}\u{a0}±\u{a0}{standard_error:.0}",
+                    value.abs()
+                )
+            }
         };
         let end = |limit, open: Money| match limit {
-            Limit::Always => Some(open as f64),
+            Limit::Always => Some(open),
             Limit::Never => None,
-            Limit::At(limit) => Some(limit.value),
+            Limit::At(limit) => Some(limit.value.round() as Money),
         };
         let both = match end(other, rungs[0].0).zip(end(own, rungs[rungs.len() - 1].0)) {
-            Some((low, high)) if low < high => format!("Both gain from {low:.0} to {high:.0}"),
-            _ => "At no price do both gain".to_owned(),
+            Some((low, high)) if low >= high => "At no price do both gain".to_owned(),
+            Some((low @ 0.., high)) => format!("Both gain if you pay from {low} to {high}"),
+            Some((low, high @ ..=0)) => {
+                format!("Both gain if you receive from {} to {}", -high, -low)
+            }
+            Some((low, high)) => {
+                format!("Both gain from where you receive {} to where you pay {high}", -low)
+            }
+            None => "At no price do both gain".to_owned(),
         };
-        let sign = if rungs[0].0 < 0 { " (below zero, you are paid)" } else { "" };
-        let [own, other] =
-            [side(own, "You", "gain", "less"), side(other, &partner, "gains", "more")];
-        Some(format!("{own}, and {other}{sign}. {both}."))
+        let own = side(own, "You gain", ["less", "more"]);
+        let other = side(other, &format!("{partner} gains"), ["more", "less"]);
+        Some(format!("{own}, and {other}. {both}."))
     }
 
     /// Says what the fresh games make of the advice, unless there was nothing to compare.

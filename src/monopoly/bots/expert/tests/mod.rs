@@ -3,6 +3,7 @@
 mod building;
 mod buying;
 mod jail;
+mod master;
 mod trading;
 
 use super::*;
