@@ -22,6 +22,7 @@ RULES = (
     "sweep.rules.double_on = ['any', '9-11']\nsweep.rules.blackjack_pays = ['3:2', '6:5']\n"
 )
 # A config of each study and each kind of search, and the charts that its report must have.
+POSITION = Path(__file__).resolve().parent.parent / "configs/positions/crossroads.toml"
 STUDIES = {
     "edge": (
         BLACKJACK + RULES,
@@ -75,6 +76,12 @@ STUDIES = {
     "games": (
         "game = 'monopoly'\nstudy = 'games'\nsimulation.games = 1",
         ["Win rates by player", "Game lengths", "Net worth by standing"],
+    ),
+    "advice": (
+        "game = 'monopoly'\nstudy = 'advice'\nsimulation.games = 1\n"
+        f"table = {{ position = '{POSITION}', max_rounds = 40, names = ['<script>alert(1)'] }}\n"
+        "advice = { search_games = 100, offer = { get = ['New York Avenue'], cash = 300 } }",
+        ["The position", "The answers", "The price of the offer", "Alternatives: jail"],
     ),
 }
 EXACT = "game = 'blackjack'\nsimulation.rounds = 0\nrules.decks = 'infinite'\n"

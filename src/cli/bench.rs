@@ -14,7 +14,8 @@ type Workload = (&'static str, &'static str, &'static str, u64);
 
 const COUNTING: &str =
     "study = 'counting'\ncounting = { indices = 'illustrious18', index_rounds = 1e5 }";
-const WORKLOADS: [Workload; 8] = [
+const MASTER: &str = "study = 'games'\ntable.players = ['master', 'expert', 'trader', 'greedy']";
+const WORKLOADS: [Workload; 9] = [
     ("blackjack, plain", "blackjack", "simulation.variance_reduction = false", 4096),
     ("blackjack, luck removed", "blackjack", "simulation.estimator = 'luck'", 2048),
     ("blackjack, anchored", "blackjack", "", 2048),
@@ -23,6 +24,7 @@ const WORKLOADS: [Workload; 8] = [
     ("Monopoly landings", "monopoly", "", 1024),
     ("Monopoly deed values", "monopoly", "study = 'value'", 256),
     ("Monopoly, four traders", "monopoly", "study = 'games'", 1024),
+    ("Monopoly, master and expert", "monopoly", MASTER, 8),
 ];
 
 struct Measurement {

@@ -50,11 +50,12 @@ pub(super) fn nearest_key<'a>(
     };
     best(valid, |key| {
         let (its_section, its_name) = key.rsplit_once('.').unwrap_or(("", key));
-        let is_here = section.is_empty() || section == its_section;
+        let is_sibling = section == its_section.to_lowercase().replace('-', "_");
+        let is_here = section.is_empty() || is_sibling;
         let likeness = similarity(&loosely(name), &loosely(its_name));
         let is_near = likeness >= if is_here { 0.7 } else { 0.8 }
             || is_here && (is_within(name, its_name) || is_within(its_name, name));
-        is_near.then_some(likeness + f64::from(section == its_section))
+        is_near.then_some(likeness + f64::from(is_sibling))
     })
 }
 

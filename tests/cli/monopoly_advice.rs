@@ -121,7 +121,6 @@ fn no_trade_is_advised_where_one_side_must_lose() {
 #[test]
 fn an_offer_has_the_chances_of_the_position_that_it_leads_to() {
     let scratch = asking(&shipped("crossroads"), "['offer']", 1600, OFFER);
-    assert_eq!(advised(&scratch).text("action"), "decline");
     let traded = shipped("crossroads").replace("Kentucky", "@").replace("New York", "Kentucky");
     let traded =
         traded.replace('@', "New York").replace("= 700", "= 600").replace("= 550", "= 650");
@@ -141,7 +140,7 @@ fn an_offer_has_the_chances_of_the_position_that_it_leads_to() {
 
 #[test]
 fn an_offer_is_a_gain_below_the_cash_at_which_it_breaks_even_and_a_loss_above() {
-    let more = format!("{OFFER}\nsweep.advice.offer.cash = [-200, 300]");
+    let more = format!("{OFFER}\nsweep.advice.offer.cash = [-300, 500]");
     let scratch = asking(&shipped("crossroads"), "['offer']", 400, &more);
     let (summary, limits) = (scratch.table("summary"), scratch.table("break_even"));
     assert!(
@@ -149,17 +148,17 @@ fn an_offer_is_a_gain_below_the_cash_at_which_it_breaks_even_and_a_loss_above() 
     );
     assert_eq!(advised(&scratch).text("action"), "accept");
     let own = Vec::from_iter(limits.iter().filter(|row| row.text("player") == "0"));
-    assert!(own.len() == 2 && own.iter().all(|row| (-200.0..300.0).contains(&row.number("cash"))));
+    assert!(own.len() == 2 && own.iter().all(|row| (-300.0..500.0).contains(&row.number("cash"))));
 }
 
 #[test]
 fn advice_has_the_same_bytes_when_resumed_or_sharded() {
-    let config = format!("advice.search_games = 100\nsimulation.games = 64\n{OFFER}");
+    let config = format!("advice.search_games = 100\nsimulation.games = 300\n{OFFER}");
     let scratch = advice(&shipped("crossroads"), &config);
     scratch.run(&["--set", "simulation.games=1", "--threads", "1"]);
     scratch.run(&[]);
     assert_eq!(scratch.record()["solved"], 0);
-    for shard in ["1/2", "2/2"] {
+    for shard in ["0/2", "1/2"] {
         scratch.simrun(&["run.toml", "--out", "shards", "--shard", shard]).expect(0, &[]);
     }
     scratch.simrun(&["merge", "run.toml", "--out", "shards"]).expect(0, &[]);

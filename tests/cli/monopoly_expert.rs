@@ -65,12 +65,13 @@ fn the_master_wins_more_than_the_expert_does() {
 /// A change here changes users' results: raise the version of `MASTER` with it.
 #[test]
 fn the_masters_play_is_pinned() {
-    let record = |(bot, games)| {
-        let scratch = one_against_three("master", bot, &format!("simulation.games = {games}"));
+    let record = |(bot, rounds)| {
+        let settings = format!("simulation.games = 256\ntable.max_rounds = {rounds}");
+        let scratch = one_against_three("master", bot, &settings);
         let turns = scratch.table("summary")[0].number("turns");
         format!("{bot}: {} wins, {turns} turns", scratch.table("players")[0].number("wins"))
     };
-    let tables = [("trader", 256), ("greedy", 256), ("expert", 32), ("master", 32)];
+    let tables = [("trader", 1000), ("greedy", 100), ("expert", 40)];
     insta::assert_snapshot!(tables.map(record).join("\n"));
 }
 

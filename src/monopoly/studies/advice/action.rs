@@ -46,6 +46,8 @@ pub(crate) struct Deal {
     pub give: Vec<usize>,
     pub get: Vec<usize>,
     pub cash: Money,
+    /// Such a deal is settled before the turn, so it does not use up the player's own proposal.
+    pub is_offer: bool,
 }
 
 /// A step is a development in a form that can be stored.
@@ -92,7 +94,12 @@ impl Deal {
     pub fn of(view: &View, trade: &Trade) -> Self {
         let numbers = |deeds: &[Square]| deeds.iter().map(|&deed| view.number(deed)).collect();
         let (give, get) = (numbers(&trade.give), numbers(&trade.take));
-        Self { partner: trade.partner, give, get, cash: trade.pay }
+        Self { partner: trade.partner, give, get, cash: trade.pay, is_offer: false }
+    }
+
+    /// Returns the action that the deal's gains are measured against.
+    pub fn refusal(&self) -> Action {
+        if self.is_offer { Action::OwnPlay } else { Action::Wait }
     }
 
     pub fn at(&self, cash: Money) -> Self {
@@ -151,7 +158,7 @@ impl Action {
             ..waiting.clone()
         };
         match *self {
-            Self::OwnPlay => Script::default(),
+            Self::OwnPlay | Self::Trade(Deal { is_offer: true, .. }) => Script::default(),
             Self::Buy(_) => Script { buys: Some(true), ..Script::default() },
             Self::Decline { deed, bid } => {
                 // A player who is not asked must not keep the answer for another deed.

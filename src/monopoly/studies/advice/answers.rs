@@ -68,7 +68,7 @@ impl<'a> Answer<'a> {
         Some((place, self.action(place).deal()?))
     }
 
-    /// Returns what the player and the partner gain by the deal, over making no trade now.
+    /// Returns what the player and the partner gain by the deal, over doing without it.
     pub fn gains(&self, panel: Panel) -> Option<[Estimate; 2]> {
         let (ladder, (_, deal)) = self.question.ladder.as_ref().zip(self.deal())?;
         let gain = |seat| self.wins(panel).gain(seat, ladder.deal, ladder.no_deal);

@@ -1,5 +1,5 @@
-//! This module prices deals on played-out win chances. Each side's gain is over making no trade in
-//! this turn. A deal is played at a few prices, and a straight line is fitted to each side's gains.
+//! This module prices deals on played-out win chances. Each side's gain is over doing without the
+//! deal. A deal is played at a few prices, and a straight line is fitted to each side's gains.
 
 use std::ops::RangeInclusive;
 
@@ -76,8 +76,8 @@ pub(super) struct Market<'a> {
 }
 
 impl<'a> Market<'a> {
-    pub fn new(track: &'a Track, mean_price: f64) -> Self {
-        Self { track, mean_price, no_deal: [Runner::new(vec![Action::Wait])] }
+    pub fn new(track: &'a Track, mean_price: f64, no_deal: Action) -> Self {
+        Self { track, mean_price, no_deal: [Runner::new(vec![no_deal])] }
     }
 
     /// Returns the deal that does most for both sides, unless the field is empty.
@@ -163,7 +163,7 @@ mod tests {
     use super::*;
 
     fn quote(own: [(f64, f64); 2], other: [(f64, f64); 2]) -> Quote {
-        let deal = Deal { partner: 1, give: vec![0], get: vec![1], cash: 0 };
+        let deal = Deal { partner: 1, give: vec![0], get: vec![1], cash: 0, is_offer: false };
         Quote::among(&deal, (-500..=500).collect(), [own, other].map(|it| Line::through(&it)))
     }
 

@@ -104,7 +104,7 @@ impl Answer<'_> {
             false => "",
         };
         Some(format!(
-            "Against no trade now, it changes your win chance by {} points and {partner}'s by {}.{label}",
+            "Against doing without it, it changes your win chance by {} points and {partner}'s by {}.{label}",
             points(own),
             points(other)
         ))

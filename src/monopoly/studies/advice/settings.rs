@@ -122,7 +122,7 @@ fn read_offer(reader: &mut Reader, games: &Games) -> Option<Deal> {
     };
     reader.show(WITH, partner as u64);
     reader.show(CASH, Cell::Integer(cash));
-    let deal = Deal { partner, give, get, cash };
+    let deal = Deal { partner, give, get, cash, is_offer: true };
     let Some((key, cause)) = fault(&deal, games, state) else { return Some(deal) };
     reader.reject(&[&[key][..], &OFFER].concat(), cause);
     None

@@ -60,7 +60,7 @@ impl Ladder<Action> {
         prices.sort_unstable();
         prices.dedup();
         let rungs = prices.into_iter().map(|it| (it, Action::Trade(deal.at(it)))).collect();
-        Self { deal: Action::Trade(deal.clone()), no_deal: Action::Wait, rungs }
+        Self { deal: Action::Trade(deal.clone()), no_deal: deal.refusal(), rungs }
     }
 }
 
@@ -145,8 +145,8 @@ impl Search<'_> {
         self.settings.topics.contains(&topic)
     }
 
-    fn market(&self) -> Market<'_> {
-        Market::new(&self.track, self.scout.view.mean_price())
+    fn market(&self, no_deal: Action) -> Market<'_> {
+        Market::new(&self.track, self.scout.view.mean_price(), no_deal)
     }
 
     /// Races a field. The expert's choice and doing nothing stay beside the finalists.
@@ -166,7 +166,7 @@ impl Search<'_> {
         let Some(deal) = self.settings.offer.as_ref().filter(|_| self.asks(Topic::Offer)) else {
             return Ok(Vec::new());
         };
-        let mut market = self.market();
+        let mut market = self.market(deal.refusal());
         let quote = market.refined(deal)?;
         let ladder = Ladder::new(deal, market.ladder(&quote));
         let alternatives = vec![ladder.no_deal.clone(), ladder.deal.clone()];
@@ -196,7 +196,7 @@ impl Search<'_> {
         if !self.settings.games.common.rules.trading || !self.asks(Topic::Trade) {
             return Ok(vec![closed(Topic::Trade, "The rules forbid trading.")]);
         }
-        let (field, mut market) = (self.scout.deals(), self.market());
+        let (field, mut market) = (self.scout.deals(), self.market(Action::Wait));
         let Some(best) = market.best_deal(&field)? else {
             return Ok(vec![closed(Topic::Trade, "You share no sold group with any rival.")]);
         };

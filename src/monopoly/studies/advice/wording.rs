@@ -42,7 +42,7 @@ impl Advice {
         let (board, has_card) =
             (self.board(), !self.position().players[self.me()].jail_cards.is_empty());
         match (action, topic) {
-            (Action::OwnPlay, _) => "leave it to the bot".into(),
+            (Action::OwnPlay, _) => "decline".into(),
             (&Action::Buy(deed), _) => format!("buy {}", board.deed_name(deed)),
             (&Action::Decline { deed, .. }, Topic::Buy) => {
                 format!("decline {}", board.deed_name(deed))
@@ -50,7 +50,6 @@ impl Advice {
             (Action::Decline { bid: 0, .. }, _) => "do not bid".into(),
             (Action::Decline { bid, .. }, _) => format!("bid up to {bid}"),
             (Action::Trade(_), Topic::Offer) => "accept".into(),
-            (Action::Wait, Topic::Offer) => "decline".into(),
             (Action::Trade(deal), _) => format!("{}, and {}", self.swap(deal), payment(deal.cash)),
             (Action::Wait, _) => "wait a turn".into(),
             (Action::NeverTrade, _) => "never trade".into(),

@@ -123,3 +123,38 @@ impl GameTable {
         (state.players[seat].cash >= 0).then_some(state)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::monopoly::bots::BASELINES;
+    use crate::monopoly::testing::classic;
+
+    #[test]
+    fn a_followed_game_has_the_course_of_one_that_is_watched_to_its_end() {
+        let board = classic();
+        let table = GameTable {
+            setup: GameSetup::new(board.clone(), board.rules, 400, Vec::new(), 0.0),
+            expertise: None,
+            start: State::new(&board, &board.rules, 4),
+            players: vec![Entrant::of(BASELINES[0]); 4],
+            rotate_seats: false,
+            head_start: HeadStart::None,
+            follows_all: true,
+        };
+        let mut long_games = 0;
+        for block in (0..600).map(|number| Block::new(1, number, Backend::SCALAR)) {
+            let whole = Course::new(&board, &table.start, Some(400));
+            let watched = table.play(table.start.clone(), &block, 0, whole, Cancel::NEVER);
+            let followed = table.play_course(&block, 0, true, Cancel::NEVER);
+            let [watched, followed] =
+                [watched, followed].map(Result::unwrap).map(|(result, it)| {
+                    let lead = it.lead(result).map(|lead| (lead.changes, lead.for_good_from));
+                    (result, lead, it.worths().to_vec())
+                });
+            assert_eq!(followed, watched);
+            long_games += usize::from(watched.0.winner.is_some() && watched.0.rounds > 125);
+        }
+        assert!(long_games > 0);
+    }
+}
