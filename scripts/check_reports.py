@@ -23,6 +23,11 @@ RULES = (
 )
 # A config of each study and each kind of search, and the charts that its report must have.
 POSITION = Path(__file__).resolve().parent.parent / "configs/positions/crossroads.toml"
+ADVICE = (
+    "game = 'monopoly'\nstudy = 'advice'\nsimulation.games = 1\n"
+    f"table = {{ position = '{POSITION}', max_rounds = 40, names = ['<script>alert(1)'] }}\n"
+    "advice = { search_games = 100, offer = { get = ['New York Avenue'], cash = 300 } }"
+)
 STUDIES = {
     "edge": (
         BLACKJACK + RULES,
@@ -78,9 +83,7 @@ STUDIES = {
         ["Win rates by player", "Game lengths", "Net worth by standing"],
     ),
     "advice": (
-        "game = 'monopoly'\nstudy = 'advice'\nsimulation.games = 1\n"
-        f"table = {{ position = '{POSITION}', max_rounds = 40, names = ['<script>alert(1)'] }}\n"
-        "advice = { search_games = 100, offer = { get = ['New York Avenue'], cash = 300 } }",
+        ADVICE,
         ["The position", "The answers", "The price of the offer", "Alternatives: jail"],
     ),
 }

@@ -7,13 +7,13 @@ use indexmap::IndexSet;
 
 use super::source::{ARGUMENT, Source};
 use super::spelling::nearest;
-use super::sweep::RANGE_PARTS;
 use super::syntax::{parse_argument, parse_document};
 use super::value::TableEntry;
 use super::{Diagnostic, InputError, Kind, Place, Value};
 
 /// These keys describe the whole run, and so cannot vary.
 pub(super) const RUN_KEYS: [&str; 4] = ["game", "study", "name", "baseline"];
+pub(super) const RANGE_PARTS: [&str; 3] = ["from", "to", "step"];
 /// The value of this key is itself a key.
 const SEARCHED_KEY: &str = "search.vary";
 const TABLE_EXTENSIONS: [&str; 5] = ["csv", "tsv", "xlsx", "xls", "ods"];
@@ -30,7 +30,8 @@ impl Document {
         if path.is_file() && is_table(path, &source) {
             let cause = format!("{} is a table, not a config", path.display());
             let help = "a config is a TOML file, which names a chart in `player.strategy`, \
-                index plays in `counting.indices` and a Monopoly board in `board`. `simrun init` lists some to start from";
+                index plays in `counting.indices` and a Monopoly board in `board`. \
+                `simrun init` lists some to start from";
             return Err(Diagnostic::new(cause).help(help).nowhere());
         }
         Self::parse(source?, assignments)

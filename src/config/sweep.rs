@@ -1,11 +1,11 @@
 //! An axis of a sweep is a list of values, or a range with a decimal step.
 
+use super::document::RANGE_PARTS;
 use super::keys::KeyValue;
 use super::reader::Layer;
 use super::value::TableEntry;
 use super::{Diagnostic, InputError, Kind, Value};
 
-pub(super) const RANGE_PARTS: [&str; 3] = ["from", "to", "step"];
 const MAX_VARIANTS: u128 = 1_000_000;
 
 pub(super) struct SweepAxis {

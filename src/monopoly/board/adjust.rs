@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use super::file::{MAX_LEVELS, money};
+use super::MAX_LEVELS;
+use super::square::money;
 use super::{Board, DeedKind, MAX_MONEY, Money, Space};
 use crate::config::{Diagnostic, Form, Kind, Reader, Section, Value};
 

@@ -1,8 +1,11 @@
 //! This module reads a board's decks of cards, and finds cards that would loop.
 
-use super::file::{BUILT_IN, NO_JAIL, money, multiplier};
-use super::{Board, Card, Deck, DeedKind, MAX_SQUARES, RentRule, Space, Square};
+use super::square::{money, multiplier};
+use super::{BUILT_IN, Board, Card, Deck, DeedKind, MAX_SQUARES, RentRule, Space, Square};
 use crate::config::{Fields, InputError, Source, Value};
+
+pub(super) const NO_JAIL: &str =
+    "sends the token to jail, but the board has no square of kind \"jail\"";
 
 /// A board may draw from these without listing their cards.
 pub(super) const CLASSIC_DECKS: [&str; 2] = ["chance", "community_chest"];

@@ -2,38 +2,20 @@
 
 use std::sync::Arc;
 
-use super::decks::CLASSIC_DECKS;
+use super::decks::{CLASSIC_DECKS, NO_JAIL};
 use super::rules::GameRules;
+use super::square::{money, multiplier};
 use super::{
-    Board, Deed, DeedKind, Group, MAX_MONEY, MAX_SQUARES, MAX_TIMES, Money, Space, Square, sheet,
+    Board, Deed, DeedKind, Group, MAX_LEVELS, MAX_MONEY, MAX_SQUARES, Money, Space, Square, sheet,
 };
 use crate::config::{
     Diagnostic, Fields, InputError, Kind, Reader, Sheet, Source, TableEntry, Value, loosely,
 };
 
-/// These boards, each a name and a text, need no file. The first is the default.
-pub(crate) const BUILT_IN: [(&str, &str); 3] = [
-    ("classic", include_str!("../../../configs/boards/classic.toml")),
-    ("cities", include_str!("../../../configs/boards/cities.toml")),
-    ("london", include_str!("../../../configs/boards/london.toml")),
-];
-
 const MAX_DECKS: usize = 16;
-pub(super) const MAX_LEVELS: usize = 10;
-
-pub(super) const NO_JAIL: &str =
-    "sends the token to jail, but the board has no square of kind \"jail\"";
-
-pub(super) fn money(value: &Value) -> Result<Money, Diagnostic> {
-    value.integer(0..=MAX_MONEY)
-}
 
 fn price(value: &Value) -> Result<Money, Diagnostic> {
     value.integer(1..=MAX_MONEY)
-}
-
-pub(super) fn multiplier(value: &Value) -> Result<Money, Diagnostic> {
-    value.integer(1..=MAX_TIMES)
 }
 
 pub(crate) fn parse(source: &Arc<Source>) -> Result<Board, InputError> {

@@ -17,16 +17,25 @@ use std::hint::select_unpredictable;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::config::{Diagnostic, Value, loosely};
-use square::MAX_TIMES;
 
 pub(crate) use adjust::adjusted;
 pub(crate) use bit_set::BitSet;
 pub(crate) use dice::{Dice, DiceRoller, PartialThrow, Throw};
-pub(crate) use file::{BUILT_IN, parse, parse_sheets};
-pub(crate) use movement::{JAIL_THROWS, JailPolicy, Movement, ThrowOutcome, Token};
-pub(crate) use rules::{GameRules, MAX_PLAYERS, MAX_ROUNDS, MovementRules, read_money};
+pub(crate) use file::{parse, parse_sheets};
+pub(crate) use movement::{JailPolicy, Movement, ThrowOutcome, Token};
+pub(crate) use rules::{
+    GameRules, JAIL_THROWS, MAX_PLAYERS, MAX_ROUNDS, MovementRules, read_money,
+};
 pub(crate) use square::{MAX_MONEY, MAX_RENT, MAX_SQUARES, RentRule, Step};
 pub use square::{Money, Square};
+
+/// These boards, each a name and a text, need no file. The first is the default.
+pub(crate) const BUILT_IN: [(&str, &str); 3] = [
+    ("classic", include_str!("../../../configs/boards/classic.toml")),
+    ("cities", include_str!("../../../configs/boards/cities.toml")),
+    ("london", include_str!("../../../configs/boards/london.toml")),
+];
+const MAX_LEVELS: usize = 10;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Board {

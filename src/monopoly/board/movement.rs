@@ -6,9 +6,6 @@ use super::dice::Throw;
 use super::rules::MovementRules;
 use super::{Board, Space, Square};
 
-/// The rulebook lets a prisoner throw this often, and no rule allows more.
-pub(crate) const JAIL_THROWS: u8 = 3;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Token {
     pub square: Square,

@@ -1,12 +1,13 @@
 //! This module holds the house rules, and reads them from the `[rules]` of a config or a board.
 
+use super::MAX_LEVELS;
 use super::dice::{Dice, MAX_DICE, MAX_SIDES, Throw};
-use super::file::MAX_LEVELS;
-use super::movement::JAIL_THROWS;
 use super::square::{MAX_MONEY, MAX_SQUARES, Money, Square, Step};
 use crate::config::{Diagnostic, Form, Reader};
 
 pub(crate) const MAX_PLAYERS: usize = 8;
+/// The rulebook lets a prisoner throw this often, and no rule allows more.
+pub(crate) const JAIL_THROWS: u8 = 3;
 pub(crate) const MAX_ROUNDS: u32 = 100_000;
 const MAX_DOUBLES: u32 = 5;
 const MAX_BUILDINGS: u16 = 10_000;

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::config::{Diagnostic, Value};
 use crate::table::Cell;
 
 /// Money is a whole amount of the board's currency.
@@ -12,6 +13,14 @@ pub(super) const MAX_TIMES: i64 = 100;
 /// No result of [`Board::rent`](super::Board::rent) is larger than this.
 pub(crate) const MAX_RENT: Money = MAX_MONEY * MAX_TIMES;
 pub(crate) const MAX_SQUARES: usize = 200;
+
+pub(super) fn money(value: &Value) -> Result<Money, Diagnostic> {
+    value.integer(0..=MAX_MONEY)
+}
+
+pub(super) fn multiplier(value: &Value) -> Result<Money, Diagnostic> {
+    value.integer(1..=MAX_TIMES)
+}
 
 /// A square is known by its number on the board, counted from 0 at Go.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]

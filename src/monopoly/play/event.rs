@@ -1,6 +1,5 @@
 //! A game reports what happens in it as events, which a replay or a test can watch.
 
-use super::speed_die::SpeedFace;
 use super::{State, Trade};
 use crate::monopoly::board::{Card, Money, Square, Throw};
 
@@ -98,4 +97,17 @@ impl Observer for () {
 
     #[inline(always)]
     fn see(&mut self, _: &State, _: Event) {}
+}
+
+/// The Speed Die shows one of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SpeedFace {
+    /// The pips add to the throw.
+    Pips(u16),
+    /// The die shows the same pips as the two others, so the player moves to any square.
+    Triple,
+    /// The player moves by either of the other dice, or by both.
+    Bus,
+    /// The player moves as usual, and then on to the next deed for sale or, with none, the next rent.
+    MrMonopoly,
 }

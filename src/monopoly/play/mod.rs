@@ -37,10 +37,9 @@ use pile::DrawPile;
 
 pub use bot::{Bot, Dealing, Development, Extra, JailChoice, Liquidation, Trade};
 pub(crate) use bot::{Shortcuts, usual_limit, usual_reserve};
-pub(crate) use event::{Event, Observer, Party, Reason};
+pub(crate) use event::{Event, Observer, Party, Reason, SpeedFace};
 pub(crate) use luck::{Luck, SeededLuck};
 pub(crate) use player::{Estate, Player};
-pub(crate) use speed_die::SpeedFace;
 pub(crate) use state::{RentDue, State, Title};
 pub use view::View;
 

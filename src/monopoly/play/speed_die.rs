@@ -1,21 +1,8 @@
 //! The Speed Die is a third die, which a free player throws once past Go. It makes no doubles.
 
+use super::SpeedFace::{self, Bus, MrMonopoly, Pips, Triple};
 use super::{Event, GameInPlay, Luck, Observer};
 use crate::monopoly::board::{Board, Money, RentRule, Space, Throw};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SpeedFace {
-    /// The pips add to the throw.
-    Pips(u16),
-    /// The die shows the same pips as the two others, so the player moves to any square.
-    Triple,
-    /// The player moves by either of the other dice, or by both.
-    Bus,
-    /// The player moves as usual, and then on to the next deed for sale or, with none, the next rent.
-    MrMonopoly,
-}
-
-use SpeedFace::{Bus, MrMonopoly, Pips, Triple};
 
 const FACES: [SpeedFace; 6] = [Pips(1), Pips(2), Pips(3), Bus, MrMonopoly, MrMonopoly];
 

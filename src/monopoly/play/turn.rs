@@ -1,7 +1,6 @@
 //! These are the rules of one turn: jail, throws, squares and cards.
 
-use super::speed_die::SpeedFace;
-use super::{Event, GameInPlay, JailChoice, Luck, Observer, Party, Reason};
+use super::{Event, GameInPlay, JailChoice, Luck, Observer, Party, Reason, SpeedFace};
 use crate::monopoly::board::{Board, Card, Money, RentRule, Space, Step, ThrowOutcome};
 
 /// Decks in a fixed order can fall into step and loop where shuffled ones could not. After this

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::evaluation::Outlook;
+use super::network::Outlook;
 use super::odds::BoardOdds;
 use super::weights::Weights;
 use crate::config::Reader;

@@ -12,6 +12,7 @@ mod expertise;
 mod funds;
 pub(crate) mod jail;
 pub(crate) mod master;
+mod network;
 mod odds;
 mod opponents;
 mod swap;

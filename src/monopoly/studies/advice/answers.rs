@@ -4,8 +4,9 @@
 use super::Variant;
 use super::action::{Action, Deal};
 use super::panels::Panel;
-use super::shortlist::{Ladder, Question, Topic};
+use super::shortlist::{Ladder, Question};
 use super::tally::Wins;
+use super::topic::Topic;
 use crate::stats::Estimate;
 
 /// A difference of fewer standard errors settles nothing.

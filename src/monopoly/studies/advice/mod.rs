@@ -8,6 +8,7 @@ mod action;
 mod answers;
 mod bargain;
 mod field;
+mod labels;
 mod panels;
 mod position_plots;
 mod prices;
@@ -19,6 +20,7 @@ mod shortlist;
 mod tables;
 mod tally;
 mod text;
+mod topic;
 mod wording;
 
 use super::games::{GameTable, Games};
@@ -30,8 +32,9 @@ use crate::monopoly::bots::EXPERT;
 use crate::stats::{Batches, Estimate};
 use panels::Panel;
 use settings::SEARCH_GAMES;
-use shortlist::{Shortlist, Topic};
+use shortlist::Shortlist;
 use tally::AdviceTally;
+use topic::Topic;
 
 pub(crate) use settings::Advice;
 

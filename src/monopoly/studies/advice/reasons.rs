@@ -4,7 +4,7 @@ use super::action::{Action, Deal, Step, cash_after};
 use super::answers::{Answer, is_clear};
 use super::panels::Panel;
 use super::prices::{Limit, Prices};
-use super::shortlist::Topic;
+use super::topic::Topic;
 use super::{Advice, wording};
 use crate::monopoly::board::{DeedKind, Money};
 use crate::stats::Estimate;

@@ -5,8 +5,8 @@ use super::Advice;
 use super::answers::{Answer, Outcome, answers};
 use super::panels::Panel;
 use super::prices::Prices;
-use super::shortlist::Topic;
 use super::text::assumptions;
+use super::topic::Topic;
 use crate::stats::Estimate;
 use crate::study::{ReportLayout, Subject};
 use crate::table::{

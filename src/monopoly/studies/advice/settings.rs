@@ -1,7 +1,7 @@
 //! The settings of advice say what is asked, and how many games choose each answer.
 
 use super::action::Deal;
-use super::shortlist::Topic;
+use super::topic::Topic;
 use crate::config::{Diagnostic, Form, Reader, Value};
 use crate::engine::Simulation;
 use crate::monopoly::board::{Board, MAX_PLAYERS, MAX_SQUARES, Money};

@@ -7,30 +7,12 @@ use super::action::{Action, Deal};
 use super::bargain::Market;
 use super::field::{Field, Scout};
 use super::race::Track;
+use super::topic::Topic;
 use crate::engine::{Cancelled, Task};
 use crate::monopoly::board::Money;
 use crate::monopoly::bots::expert::{ExpertView, buying};
 use crate::monopoly::play::View;
 use crate::monopoly::studies::games::GameTable;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Topic {
-    Offer,
-    Buy,
-    Bid,
-    Trade,
-    Build,
-    Jail,
-}
-
-impl Topic {
-    pub const ALL: [Self; 6] =
-        [Self::Offer, Self::Buy, Self::Bid, Self::Trade, Self::Build, Self::Jail];
-
-    pub fn name(self) -> &'static str {
-        ["offer", "buy", "bid", "trade", "build", "jail"][self as usize]
-    }
-}
 
 /// `A` is an action or, once the shortlist is drawn up, its place there.
 #[derive(Clone, Serialize, Deserialize)]

@@ -47,9 +47,6 @@ pub(super) enum Whose {
     Rank(usize),
 }
 
-/// The quantities of the summary end with the first exit. They have headline sums.
-pub(super) const SUMMARY_MEASURES: usize = FINISHED_MEASURES + 2 * 5;
-
 /// The size of the table says where each quantity's sums are.
 #[derive(Clone, Copy)]
 pub(super) struct Shape {

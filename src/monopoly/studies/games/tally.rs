@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::course_sums::SUMMARY_MEASURES;
 use super::game_table::{GameTable, head_starts};
 use super::settings::HeadStart;
 use crate::engine::{Block, Cancel, Cancelled, Tally};
@@ -14,10 +13,12 @@ use crate::stats::{UnitSums, WideSums};
 
 /// A finished game has its length, and then a win for each player and for each seat.
 pub(super) const FINISHED_MEASURES: usize = 1 + 2 * MAX_PLAYERS;
+/// The first five quantities of the courses are in the summary, so they have headline sums too.
+const SUMMARY_MEASURES: usize = FINISHED_MEASURES + 2 * 5;
 /// Among the headline sums, the games and two measures of them all come before those.
 pub(super) const FIRST_OF_FINISHED: usize = 3;
 /// Following a game round by round slows it, so one block in this many is followed by default.
-pub(super) const GAMES_PER_FOLLOWED: u32 = 16;
+const BLOCKS_PER_FOLLOWED: u32 = 16;
 
 /// Each of these figures is a ratio of two of the [`Tally::headline_sums`].
 #[derive(Clone, Copy)]
@@ -73,7 +74,7 @@ impl GamesTally {
             (Self::default(), Vec::with_capacity(table.games_per_block()));
         // No game's luck comes from this generator, so the sample is a fair one.
         let is_followed =
-            table.follows_all || block.generator(u32::MAX).below(GAMES_PER_FOLLOWED) == 0;
+            table.follows_all || block.generator(u32::MAX).below(BLOCKS_PER_FOLLOWED) == 0;
         for game in 0..table.games_per_block() {
             let (result, course) = table.play_course(block, game, is_followed, cancel)?;
             tally.add_course(table, game, result, &course);

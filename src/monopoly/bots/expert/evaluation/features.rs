@@ -1,28 +1,8 @@
 //! Features describe each player's position to the network, in terms that suit any board and rules.
 
-use super::network::{Features, INPUTS, Network, PlayerFeatures};
 use super::projection::Account;
 use super::{BySeat, PositionEvaluator, Scenario};
-
-/// An outlook is what the master brings to valuing a position.
-#[derive(Clone, Copy)]
-pub(crate) struct Outlook<'a> {
-    pub network: &'a Network,
-    /// The rivals are thought to trade with this chance and, if so, to calculate with that one.
-    pub trade_chance: f64,
-    pub calculating_chance: f64,
-}
-
-impl Outlook<'_> {
-    /// Returns the log-odds of a good end. Where nobody trades, most games never end, so there a
-    /// draw is half as good as a win.
-    pub(super) fn log_odds(&self, features: &Features) -> f64 {
-        let odds = self.network.odds(features);
-        let (own, rivals) = (odds[0], odds[1..].iter().sum::<f32>());
-        let draw_worth = 0.5 * (1.0 - self.trade_chance as f32);
-        libm::logf((own + draw_worth) / (rivals + 1.0 - draw_worth)).into()
-    }
-}
+use crate::monopoly::bots::expert::network::{Features, INPUTS, PlayerFeatures};
 
 /// Shrinks large amounts to their square roots, and leaves small ones nearly as they are.
 fn squash(amount: f32) -> f32 {

@@ -3,11 +3,10 @@
 //! is the wealth that it ends with above its rivals', the strongest counting most.
 //!
 //! The master goes on from there. It takes `features` of the projection, of the players' `stakes` in
-//! open groups and of the `timing`, and a `network` turns them into a chance of winning.
+//! open groups and of the `timing`, and its network turns them into a chance of winning.
 
 mod features;
 mod holdings;
-pub(super) mod network;
 mod projection;
 mod projects;
 mod prospects;
@@ -23,8 +22,6 @@ use holdings::{GroupValue, Holdings};
 use prospects::GroupProspects;
 use stakes::Stakes;
 use timing::Timing;
-
-pub(super) use features::Outlook;
 
 type BySeat<T> = [T; MAX_PLAYERS];
 

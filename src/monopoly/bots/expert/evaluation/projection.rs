@@ -1,10 +1,10 @@
 //! The projection runs the players' rents, bills and building forward.
 
 use super::holdings::Finances;
-use super::network::Features;
 use super::projects::Project;
 use super::{BlendedWeight, BySeat, PositionEvaluator, Scenario};
 use crate::monopoly::board::{MAX_PLAYERS, Money};
+use crate::monopoly::bots::expert::network::Features;
 
 /// The projection has this many stages, each of which starts with building.
 const STAGES: usize = 2;

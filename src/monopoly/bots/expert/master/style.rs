@@ -4,8 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::characters::Mood;
 use crate::monopoly::bots::expert::ExpertView;
-use crate::monopoly::bots::expert::evaluation::Outlook;
-use crate::monopoly::bots::expert::evaluation::network::{HIDDEN, INPUTS, Network, Scorer};
+use crate::monopoly::bots::expert::network::{HIDDEN, INPUTS, Network, Outlook, Scorer};
 use crate::monopoly::bots::expert::weights::Weights;
 
 #[derive(Clone, Debug, PartialEq)]

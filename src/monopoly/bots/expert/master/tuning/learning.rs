@@ -3,9 +3,7 @@
 
 use crate::engine::Generator;
 use crate::monopoly::board::MAX_PLAYERS;
-use crate::monopoly::bots::expert::evaluation::network::{
-    HIDDEN, INPUTS, Network, PlayerFeatures, Scorer,
-};
+use crate::monopoly::bots::expert::network::{HIDDEN, INPUTS, Network, PlayerFeatures, Scorer};
 
 /// A position's target keeps this share of the next one's, and takes the rest from its chances.
 const LAMBDA: f32 = 0.75;

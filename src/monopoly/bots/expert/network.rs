@@ -57,6 +57,26 @@ impl Network {
     }
 }
 
+/// An outlook is what the master brings to valuing a position.
+#[derive(Clone, Copy)]
+pub(crate) struct Outlook<'a> {
+    pub network: &'a Network,
+    /// The rivals are thought to trade with this chance and, if so, to calculate with that one.
+    pub trade_chance: f64,
+    pub calculating_chance: f64,
+}
+
+impl Outlook<'_> {
+    /// Returns the log-odds of a good end. Where nobody trades, most games never end, so there a
+    /// draw is half as good as a win.
+    pub fn log_odds(&self, features: &Features) -> f64 {
+        let odds = self.network.odds(features);
+        let (own, rivals) = (odds[0], odds[1..].iter().sum::<f32>());
+        let draw_worth = 0.5 * (1.0 - self.trade_chance as f32);
+        libm::logf((own + draw_worth) / (rivals + 1.0 - draw_worth)).into()
+    }
+}
+
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 fn odds(network: &Network, features: &Features) -> ArrayVec<f32, MAX_PLAYERS> {
     let mut odds = ArrayVec::new();
