@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::document::RUN_KEYS;
 use super::form::Numbers;
-use super::reader::{Layer, Memos};
+use super::reader::{ANY_NAME, Layer, Memos};
 use super::spelling::nearest_key;
 use super::value::TableEntry;
 use super::{Diagnostic, InputError, Kind, Place, Reader, Value};
@@ -127,6 +127,19 @@ impl<'a> Keys<'a> {
             return Some(format!(
                 "`{name}` holds for the whole run: put it at the top of the file, above any [section]"
             ));
+        }
+        // A key such as `adjust.orange.rent` has a name, but not the section that takes names.
+        let with_parent = |known: &str| {
+            let (parent, rest) = known.split_once(ANY_NAME)?;
+            let (outer, own_name) = section.split_once('.')?;
+            let fits = parent.starts_with(outer) && rest.strip_prefix('.') == Some(name);
+            fits.then(|| format!("`{parent}{own_name}{rest}`"))
+        };
+        if let places @ [_, ..] = &Vec::from_iter(self.all().filter_map(with_parent))[..]
+            && section.matches('.').count() == 1
+            && self.in_section(section).next().is_none()
+        {
+            return Some(format!("did you mean {}?", places.join(" or ")));
         }
         let is_compound = matches!(value.kind, Kind::Table(_) | Kind::List(_));
         let near_section = nearest_key(key, self.top_level().into_iter());

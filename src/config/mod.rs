@@ -36,6 +36,6 @@ pub(crate) use rereader::{NumericKey, Rereader};
 pub(crate) use schema::Schema;
 pub(crate) use sheet::{Sheet, SheetRow};
 pub(crate) use source::{Place, Source};
-pub(crate) use spelling::{loosely, switch};
+pub(crate) use spelling::{loosely, nearest, switch};
 pub(crate) use value::{Kind, TableEntry, Value};
 pub(crate) use variants::{Labels, Variants};

@@ -62,7 +62,9 @@ fn parse(text: &str) -> Option<Sum> {
 /// Takes signs such as `$` and `HK$`, and codes such as `EUR` and `kr`.
 fn is_currency(text: &str) -> bool {
     let letters = text.strip_suffix(spelling::CURRENCY_SIGNS).unwrap_or(text);
-    letters.chars().all(char::is_alphabetic) && letters.chars().count() <= 3
+    // The letters of `4OO` and `l00` are mistyped digits.
+    let is_typo = !text.is_empty() && text.chars().all(|each| "OoIl".contains(each));
+    !is_typo && letters.chars().all(char::is_alphabetic) && letters.chars().count() <= 3
 }
 
 /// Tells whether a mark divides a whole number into thousands. Money never has three decimals.

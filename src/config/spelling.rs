@@ -14,7 +14,7 @@ pub(super) fn last_part(key: &str) -> &str {
 }
 
 /// Returns the valid spelling that is nearest to `written`, unless all are far from it.
-pub(super) fn nearest<'a>(
+pub(crate) fn nearest<'a>(
     written: &str,
     valid: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
@@ -106,7 +106,7 @@ pub(super) const CURRENCY_SIGNS: [char; 11] =
 pub(super) fn currency_help(text: &str) -> Option<String> {
     let is_money = text.contains(CURRENCY_SIGNS) && text.contains(char::is_numeric);
     let help = "write a plain number in the setting's own units, with no currency sign or commas. \
-        Under [money], but not in a range, put the sum in quotes, as in \"$20,000\"";
+        Under blackjack's [money], but not in a range, put the sum in quotes, as in \"$20,000\"";
     is_money.then(|| help.to_owned())
 }
 

@@ -98,6 +98,7 @@ fn adjustments_and_house_rules_that_cannot_be_are_refused() {
             ("adjust.group.ornage.rent_times = 2", "did you mean `orange`?"),
             ("adjust.square.Boardwak.price = 2", "did you mean `Boardwalk`?"),
             ("adjust.square.Boardwalk.prize = 2", "did you mean `adjust.square.Boardwalk.price`?"),
+            ("'adjust.orange.price' = 2", "did you mean `adjust.group.orange.price` or"),
             ("adjust.square.Go.price = 2", "names no square that has a `price`"),
             ("adjust.group.railroad.house_cost = 2", "names no square that has a `house_cost`"),
             ("adjust.square.Boardwalk.rent = [1, 2]", "has 2 rents, but Boardwalk has 6"),
@@ -219,4 +220,32 @@ fn a_buy_beside_a_negative_gain_is_explained() {
         let is_odd = row.text("buy") == "true" && row.number("exact_net_gain") < 0.0;
         assert_eq!(!row.text("remark").is_empty(), is_odd);
     }
+}
+
+#[test]
+fn slips_of_the_hand_in_a_sheet_are_refused_or_pointed_out() {
+    let classic = std::fs::read_to_string(in_repository("configs/boards/classic.csv")).unwrap();
+    for (right, wrong, status, message) in [
+        (",400,200", ",4OO,200", 2, "4OO"),
+        ("house_cost", "house_cots", 2, "no column `house_cots`"),
+        ("brown", "brwon", 0, "has one street. Is it `brown`?"),
+        (",1400,1700,", ",1400,170,", 0, "rent falls"),
+    ] {
+        let scratch = games("board = 'mine.csv'\nsimulation.games = 1");
+        scratch.write("mine.csv", classic.replacen(right, wrong, 1));
+        scratch.attempt(&[]).expect(status, &[message]);
+    }
+}
+
+#[test]
+fn a_sweep_of_one_groups_rents_shows_in_the_gain_of_all_the_deeds() {
+    let sweep = "simulation.games = 0\nsweep.adjust.group.orange.rent_times = [1, 2, 3]";
+    let scratch = Scratch::monopoly("value", sweep);
+    scratch.run(&[]);
+    let gains =
+        Vec::from_iter(scratch.table("summary").iter().map(|row| row.number("total_net_gain")));
+    assert!(
+        gains[1] > gains[0] && (gains[2] - 2.0 * gains[1] + gains[0]).abs() < 1e-6,
+        "{gains:?}"
+    );
 }

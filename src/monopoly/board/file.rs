@@ -10,6 +10,7 @@ use super::{
 };
 use crate::config::{
     Diagnostic, Fields, InputError, Kind, Reader, Sheet, Source, TableEntry, Value, loosely,
+    nearest,
 };
 
 const MAX_DECKS: usize = 16;
@@ -28,7 +29,9 @@ pub(crate) fn parse_sheets(sheets: &[Sheet]) -> Result<Board, InputError> {
     let value = sheet::squares(sheets, &mut warnings)?;
     let place = value.place.clone();
     let squares = TableEntry { key: "squares".to_owned(), key_place: place.clone(), value };
-    read(&Value { kind: Kind::Table(vec![squares]), place }, warnings)
+    // A heading that was not read may be why a square lacks something.
+    let board = read(&Value { kind: Kind::Table(vec![squares]), place }, warnings.clone());
+    board.map_err(|error| warnings.into_iter().fold(error, InputError::note))
 }
 
 fn read(file: &Value, mut warnings: Vec<String>) -> Result<Board, InputError> {
@@ -59,6 +62,7 @@ fn read(file: &Value, mut warnings: Vec<String>) -> Result<Board, InputError> {
     deck_names.extend(CLASSIC_DECKS.into_iter().filter(|name| !is_own(name)));
     squares.iter().try_for_each(|square| board.add_square(square, &deck_names))?;
     board.rank_deeds();
+    board.warn_of_typos(squares);
     let sender = board.spaces.iter().position(|&space| space == Space::GoToJail);
     if let (Some(sender), None) = (sender, board.jail) {
         return Err(squares[sender].error(format!("this square {NO_JAIL}")));
@@ -98,6 +102,25 @@ impl Board {
     pub fn check_rules(&self, reader: &mut Reader, rules: &GameRules) {
         if self.jail.is_none() && rules.movement.doubles_to_jail > 0 {
             reader.reject(&["rules.doubles_to_jail"], format!("`rules.doubles_to_jail` {NO_JAIL}"));
+        }
+    }
+
+    /// Warns of what a board may have, but is more often a slip of the hand.
+    fn warn_of_typos(&mut self, squares: &[Value]) {
+        for deed in self.deeds.iter().filter(|deed| deed.kind == DeedKind::Street) {
+            let (group, place) =
+                (&self.groups[deed.group], squares[deed.square.index()].place.describe());
+            let others = self.groups.iter().filter(|other| other.name != group.name);
+            if let ([_], Some(near)) =
+                (&group.deeds[..], nearest(&group.name, others.map(|it| &*it.name)))
+            {
+                let name = &group.name;
+                self.warnings
+                    .push(format!("{place}: the group `{name}` has one street. Is it `{near}`?"));
+            }
+            if !deed.rents.is_sorted() {
+                self.warnings.push(format!("{place}: this street's rent falls as it is built on"));
+            }
         }
     }
 

@@ -61,7 +61,7 @@ fn sort_by_number(columns: &Columns, rows: &mut [&SheetRow]) -> Result<(), Input
         return Ok(());
     };
     let cause = match number(row) {
-        None => "this square has no number".to_owned(),
+        None => "this square has no number, or not a whole one in plain digits".to_owned(),
         Some(found) if found < due => format!("two squares have the number {found}"),
         Some(_) => format!("no square has the number {due}"),
     };

@@ -94,7 +94,7 @@ impl<'a> Courses<'a> {
     pub fn sentence(&self) -> Option<String> {
         let rounds = |quantity| Some(ROUNDS.text(self.mean(quantity)?.into()));
         let first_out = rounds(Quantity::ExitRound(0))
-            .map(|it| format!("the first player goes out in round {it}, "));
+            .map(|it| format!("the first bankruptcy comes in round {it}, "));
         Some(format!(
             "On average {}the lead changes {} times, and the winner leads for good from round {}.",
             first_out.unwrap_or_default(),

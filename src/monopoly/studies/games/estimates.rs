@@ -36,11 +36,8 @@ pub(super) const FIRST_SEAT: FigureInfo =
 
 pub(super) const UNFINISHED: FigureInfo =
     FigureInfo::estimate("unfinished", "share of games unfinished", SHARE);
-pub(super) const FIRST_OUT: FigureInfo = FigureInfo::estimate(
-    "first_out_round",
-    "round in which the first player goes out",
-    Unit::number(1),
-);
+pub(super) const FIRST_OUT: FigureInfo =
+    FigureInfo::estimate("first_out_round", "round of the first bankruptcy", Unit::number(1));
 pub(super) const LEAD_CHANGES: FigureInfo =
     FigureInfo::estimate("lead_changes", "number of lead changes", Unit::number(1));
 pub(super) const LEADS_FROM: FigureInfo = FigureInfo::estimate(

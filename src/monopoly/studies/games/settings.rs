@@ -172,7 +172,13 @@ fn check_house_rules(reader: &mut Reader, common: &MonopolySettings) {
     let (no_jail, no_parking) = ("where no jail holds anyone", "on a board with no Free Parking");
     let has_jail = common.movement.holding_jail().is_some();
     let is_late = rules.round_limit.is_some_and(|limit| limit > common.max_rounds);
+    let outlasts = |limit: u8| usize::from(limit) >= common.players.len();
     for (key, is_moot, circumstance) in [
+        (
+            "rules.bankruptcy_limit",
+            rules.bankruptcy_limit.is_some_and(outlasts),
+            "with so few players",
+        ),
         ("rules.round_limit", is_late, "beyond `table.max_rounds`"),
         ("rules.free_parking_seed", !has_parking, no_parking),
         ("rules.double_ones_bonus", dice.count < 2, "with one die"),

@@ -161,10 +161,12 @@ impl Tabulate for Games {
     }
 
     fn notes(&self) -> Vec<&'static str> {
-        vec![
+        let sample = "Leads and worth are from a random one game in 16. `table.follow_all` takes them from all.";
+        let notes = [
             "Lengths and win rates are of finished games. A game that reaches `table.max_rounds` has no winner.",
             "A length is left empty if too few games finish to give it an error.",
-        ]
+        ];
+        notes.into_iter().chain((!self.follows_all).then_some(sample)).collect()
     }
 }
 

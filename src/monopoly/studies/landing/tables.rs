@@ -67,8 +67,8 @@ impl Tabulate for Landing {
                 Shown::of(ROLLS_PER_TURN, ROLLS_PER_TURN.words),
                 Shown::of(EIGENVALUE, EIGENVALUE.words),
                 Shown::of(MIXING, MIXING.words),
-                Shown::of(DISTANCE, "% to settle after steps"),
-                Shown::of(LIKELIEST, "likeliest square then"),
+                Shown::of(DISTANCE, "% from the long run after the steps"),
+                Shown::of(LIKELIEST, "likeliest square after them"),
             ]
         }
     }

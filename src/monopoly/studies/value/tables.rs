@@ -18,6 +18,8 @@ const EXACT_GAIN: FigureInfo = FigureInfo::other(
     "exact net gain of the least certain deed",
     Unit::number(1),
 );
+const TOTAL_GAIN: FigureInfo =
+    FigureInfo::exact("total_net_gain", "exact net gain of all the deeds", Unit::number(1));
 const NET_GAIN: FigureInfo =
     FigureInfo::estimate("net_gain", "net gain of the least certain deed", Unit::number(1));
 
@@ -27,13 +29,14 @@ impl Tabulate for DeedValue {
     const FILES: &[&str] = &["rents.csv", "groups.csv", "properties.csv"];
 
     fn figures() -> &'static [FigureInfo] {
-        const { &[NET_GAIN, ROLLS_PER_TURN, DEEDS_TO_BUY, LEAST_CERTAIN, EXACT_GAIN] }
+        const { &[NET_GAIN, ROLLS_PER_TURN, DEEDS_TO_BUY, LEAST_CERTAIN, EXACT_GAIN, TOTAL_GAIN] }
     }
 
     fn shown() -> &'static [Shown] {
         const {
             &[
                 Shown::of(DEEDS_TO_BUY, "deeds to buy"),
+                Shown::of(TOTAL_GAIN, "net gain of all deeds"),
                 Shown::of(LEAST_CERTAIN, LEAST_CERTAIN.words),
                 Shown::of(EXACT_GAIN, "its exact net gain"),
                 Shown::of(NET_GAIN, "simulated net gain"),
@@ -41,15 +44,22 @@ impl Tabulate for DeedValue {
         }
     }
 
+    /// The least certain deed may be another in each variant, and none of those adjusted.
+    fn figure_of_sweep(keys: &[&str]) -> Option<&'static str> {
+        keys.iter().any(|key| key.starts_with("adjust.")).then_some(TOTAL_GAIN.name)
+    }
+
     fn exact_figures(variant: &Evaluation<Self>, _: &Evaluation<Self>) -> Vec<Figure> {
         let (board, earnings) = (variant.settings.0.board(), &variant.analysis);
         let deed = variant.tally.0.least_certain().map(|(deed, _)| deed);
+        let gains = (0..board.deeds.len()).map(|deed| earnings.net_gain(board, deed));
         let to_buy = verdicts(variant).iter().filter(|each| each.buy).count();
         vec![
             Figure::exact(ROLLS_PER_TURN.name, earnings.rolls_per_turn),
             Figure::exact(DEEDS_TO_BUY.name, to_buy as u64),
             Figure::exact(LEAST_CERTAIN.name, deed.map(|deed| board.deeds[deed].square)),
             Figure::exact(EXACT_GAIN.name, deed.map(|deed| earnings.net_gain(board, deed))),
+            Figure::exact(TOTAL_GAIN.name, gains.sum::<f64>()),
         ]
     }
 
