@@ -13,7 +13,7 @@ use indicatif::ProgressBar;
 struct Options {
     #[arg(long, default_value_t = 1000)]
     seed: u64,
-    #[arg(long, default_value_t = 1800)]
+    #[arg(long, default_value_t = 1400)]
     steps: usize,
 }
 

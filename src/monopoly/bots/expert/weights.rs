@@ -51,7 +51,7 @@ weights! {
     /// A step of one in the log-odds of winning is worth this much.
     odds_worth = 5.0;
     /// The lead by the projection is added this many times, which steadies the network's.
-    projection_share = 0.3;
+    projection_share = 0.5;
     /// A first offer leaves this gain to a partner who judges positions.
     margin = 0.1;
     /// Each of its refusals adds this to the margin.

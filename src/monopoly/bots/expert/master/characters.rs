@@ -138,7 +138,7 @@ pub(super) struct Mood {
 impl Mood {
     /// Deeds that are bought to bargain with are wasted if nobody trades, so buying is in this mood.
     pub fn buying(self) -> Self {
-        const NO_TRADE_ODDS: f64 = 2.1;
+        const NO_TRADE_ODDS: f64 = 2.2;
         let trades = self.trade_chance;
         Self { trade_chance: trades / (trades + NO_TRADE_ODDS * (1.0 - trades)), ..self }
     }

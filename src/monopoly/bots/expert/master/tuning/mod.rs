@@ -20,8 +20,6 @@ use learning::{Learner, Record};
 
 /// A trial multiplies or divides each weight by e to this power.
 const PERTURBATION: f64 = 0.4;
-/// Each point of score between a pair moves the logarithm of each weight this far, at first.
-const WEIGHT_RATE: f64 = 0.003;
 const NETWORK_RATE: f64 = 0.003;
 /// After each step's games, the network takes so many lessons, from batches of the latest games.
 const LESSONS_PER_STEP: usize = 40;
@@ -34,17 +32,18 @@ struct Opposition {
     pairs_per_step: usize,
     /// This set of the style's weights is varied.
     set: usize,
-    /// These are the scores for a loss, a draw and a win.
-    scores: [i32; 3],
+    /// A win in one game of a pair and a loss in the other move the logarithm of each weight this
+    /// far, at first. Where few games end, results are noisy, and the weights would only wander.
+    rate: f64,
 }
 
 const MIXED: &[&str] = &["trader", "greedy", "expert", "cautious", "trader"];
 const OPPOSITIONS: [Opposition; 5] = [
-    Opposition { rivals: &["greedy"], pairs_per_step: 100, set: 0, scores: [0, 2, 4] },
-    Opposition { rivals: &["cautious"], pairs_per_step: 15, set: 0, scores: [0, 1, 2] },
-    Opposition { rivals: &["trader"], pairs_per_step: 130, set: 1, scores: [0, 0, 2] },
-    Opposition { rivals: &["expert"], pairs_per_step: 15, set: 2, scores: [0, 0, 3] },
-    Opposition { rivals: MIXED, pairs_per_step: 10, set: 2, scores: [0, 0, 2] },
+    Opposition { rivals: &["greedy"], pairs_per_step: 130, set: 0, rate: 0.003 },
+    Opposition { rivals: &["cautious"], pairs_per_step: 10, set: 0, rate: 0.003 },
+    Opposition { rivals: &["trader"], pairs_per_step: 130, set: 1, rate: 0.006 },
+    Opposition { rivals: &["expert"], pairs_per_step: 12, set: 2, rate: 0.006 },
+    Opposition { rivals: MIXED, pairs_per_step: 8, set: 2, rate: 0.006 },
 ];
 
 /// Multiplies each weight by e to the power of `scale` times its move.
@@ -68,8 +67,9 @@ fn play_pair(
         shift(&mut trial.weights[opposition.set], scale, &signs);
         arena.play(&trial, opposition.rivals, block, turn)
     });
+    // Where nobody trades, most games never end, so there a draw is half as good as a win.
     let [up, down] = records.each_ref().map(|Record { own_seat, winner, .. }| {
-        opposition.scores[winner.map_or(1, |seat| 2 * usize::from(seat == *own_seat))]
+        winner.map_or(i32::from(opposition.set == 0), |seat| 2 * i32::from(seat == *own_seat))
     });
     (signs.into_iter().map(|sign| sign * (up - down)).collect(), records)
 }
@@ -103,7 +103,7 @@ pub fn tune_master(seed: u64, steps: usize, report: &dyn Fn(usize)) -> String {
         let pair = |at: usize| play_pair(&arenas, &style, oppositions[at], &block(first + at));
         let pairs = parallel::map_singly(0..oppositions.len(), &pair);
         for (opposition, (moves, records)) in oppositions.iter().zip(pairs) {
-            shift(&mut style.weights[opposition.set], left * WEIGHT_RATE, &moves);
+            shift(&mut style.weights[opposition.set], left * opposition.rate / 2.0, &moves);
             memory.extend(records);
         }
         memory.drain(..memory.len().saturating_sub(REMEMBERED_GAMES));
