@@ -229,7 +229,9 @@ impl Bot for ScriptedBot {
     }
 
     fn develop(&mut self, view: &View) -> Option<Development> {
-        let Some(mut steps) = self.script.developments.take() else {
+        // An auction of houses may cut the steps short, and the rest are not for a later turn.
+        let Some(mut steps) = self.script.developments.take().filter(|_| view.state.round == 1)
+        else {
             return self.bot.develop(view);
         };
         let next = steps.pop()?;

@@ -87,21 +87,23 @@ impl<'a> Answer<'a> {
         (0..self.variant.settings.games.players().len()).filter_map(of_seat).collect()
     }
 
-    /// Only a fair trade may be advised, since the partner need not take any other.
+    /// Only a fair trade may be advised, since the partner need not take any other. Once it is
+    /// advised, it takes a clear loss to call it unfair against other rivals.
     fn may_advise(&self, place: usize, panel: Panel) -> bool {
-        let is_fair = |gains: [Estimate; 2]| gains.iter().all(|gain| gain.value > 0.0);
+        let stands = panel != Panel::Assumed && self.advised() == Some(place);
+        let is_fair = |gain: &Estimate| gain.value > 0.0 || stands && !is_clear(*gain);
         self.topic() != Topic::Trade
             || self.action(place).deal().is_none()
-            || self.gains(panel).is_some_and(is_fair)
+            || self.gains(panel).is_none_or(|gains| gains.iter().all(is_fair))
     }
 
     /// Returns the first alternative, unless another does clearly better against this panel.
     pub fn best_against(&self, panel: Panel) -> Option<usize> {
         let (wins, me) = (self.wins(panel), self.variant.settings.me());
         let allowed = self.order.iter().copied().filter(|&place| self.may_advise(place, panel));
-        // An offer has no search behind it, so the side of it that wins more is advised.
-        let is_better =
-            |gain: Estimate| gain.value > 0.0 && (is_clear(gain) || self.topic() == Topic::Offer);
+        // An offer's answer must agree with the cash at which these games say that it breaks even.
+        let is_direct = self.topic() == Topic::Offer && panel == Panel::Assumed;
+        let is_better = |gain: Estimate| gain.value > 0.0 && (is_direct || is_clear(gain));
         let mut best = allowed.clone().next()?;
         loop {
             let better =

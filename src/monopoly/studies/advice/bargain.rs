@@ -57,6 +57,10 @@ pub(super) struct Quote {
 }
 
 impl Quote {
+    pub fn own_gain_at(&self, price: Money) -> f64 {
+        self.lines[0].at(price)
+    }
+
     /// Nash's solution is the price that makes the product of the two gains as large as it can be.
     fn among(deal: &Deal, prices: Vec<Money>, lines: [Line; 2]) -> Self {
         let merit = |&price: &Money| match lines.map(|line| line.at(price)) {

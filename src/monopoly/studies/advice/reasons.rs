@@ -98,13 +98,14 @@ impl Answer<'_> {
         let (shown, deal) = self.deal()?;
         let [own, other] = self.gains(Panel::Assumed)?;
         let partner = self.settings().player(deal.partner);
+        let other_way = if deal.is_offer { "declining" } else { "waiting" };
         let label = match self.topic() == Topic::Trade && shown == advised {
             true if is_clear(own) && is_clear(other) => " The price is fair.",
             true => " The price is fair, though a gain is within its error.",
             false => "",
         };
         Some(format!(
-            "Against doing without it, it changes your win chance by {} points and {partner}'s by {}.{label}",
+            "Against {other_way}, it changes your win chance by {} points and {partner}'s by {}.{label}",
             points(own),
             points(other)
         ))

@@ -151,7 +151,8 @@ impl Search<'_> {
         let mut market = self.market(deal.refusal());
         let quote = market.refined(deal)?;
         let ladder = Ladder::new(deal, market.ladder(&quote));
-        let alternatives = vec![ladder.no_deal.clone(), ladder.deal.clone()];
+        let mut alternatives = vec![ladder.no_deal.clone()];
+        alternatives.insert(usize::from(quote.own_gain_at(deal.cash) <= 0.0), ladder.deal.clone());
         Ok(vec![Question { alternatives, ladder: Some(ladder), ..closed(Topic::Offer, "") }])
     }
 
