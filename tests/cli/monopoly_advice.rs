@@ -59,7 +59,7 @@ fn every_question_is_answered_and_no_answer_is_refuted_by_its_own_games() {
     let questions: Vec<_> = advised.iter().map(|row| row.text("question")).collect();
     assert_eq!(questions, ["buy", "bid", "trade", "build", "jail"]);
     assert!(questions.iter().all(|question| page.contains(&format!("Alternatives: {question}"))));
-    for row in others.iter().filter(|row| !row.text("action").starts_with("give")) {
+    for row in others.iter().filter(|row| !row.text("action").contains("player")) {
         assert!(in_errors(row, "diff") <= 2.0, "{row:?}");
     }
     for text in
@@ -114,7 +114,7 @@ fn no_trade_is_advised_where_one_side_must_lose() {
         [[player]]\ncash = 1000\nsquare = 0\ndeeds = [19, 23, 24]\n";
     // With a limit on the rounds every game has a winner, so what one gains the other loses.
     let scratch = asking(duel, "['trade']", 200, "rules.round_limit = 40");
-    assert!(!advised(&scratch).text("action").starts_with("give"));
+    assert!(!advised(&scratch).text("action").contains("player"));
     assert!(scratch.read("out/advice.txt").contains("No fair trade"));
 }
 

@@ -12,8 +12,13 @@ impl Advice {
     }
 
     pub(super) fn swap(&self, Deal { partner, give, get, .. }: &Deal) -> String {
-        let [give, get] = [give, get].map(|list| deeds(self.board(), list));
-        format!("give {} {give} for {get}", self.player(*partner))
+        let (partner, [given, got]) =
+            (self.player(*partner), [give, get].map(|it| deeds(self.board(), it)));
+        match (&give[..], &get[..]) {
+            ([], _) => format!("take {got} from {partner}"),
+            (_, []) => format!("give {partner} {given}"),
+            _ => format!("give {partner} {given} for {got}"),
+        }
     }
 
     pub(super) fn words(&self, topic: Topic, action: &Action) -> String {

@@ -30,8 +30,12 @@ impl Answer<'_> {
             Topic::Offer | Topic::Trade => [self.terms(), self.fairness(advised), self.range()],
             _ => [self.effect(advised), Some(self.question.remark.clone()), self.choice(advised)],
         };
-        let sentences: Vec<String> =
-            sentences.into_iter().chain([self.verdict()]).flatten().collect();
+        let sentences: Vec<String> = sentences
+            .into_iter()
+            .chain([self.verdict(), self.unfinished()])
+            .flatten()
+            .filter(|it| !it.is_empty())
+            .collect();
         sentences.join(" ")
     }
 
@@ -51,13 +55,19 @@ impl Answer<'_> {
 
     fn effect(&self, place: usize) -> Option<String> {
         let (settings, board) = (self.settings(), self.settings().board());
+        let cash = settings.position().players[settings.me()].cash;
+        let raising =
+            |cost| if cost > cash { " You may have to mortgage or sell for it." } else { "" };
         match self.action(place) {
             &Action::Decline { bid: bid @ 1.., .. } if self.topic() == Topic::Buy => {
                 Some(format!("Then bid up to {bid} for it."))
             }
-            &Action::Decline { deed, .. } if self.topic() == Topic::Bid => {
-                Some(format!("This is for {}, if it is auctioned.", board.deed_name(deed)))
-            }
+            &Action::Decline { deed, bid } if self.topic() == Topic::Bid => Some(format!(
+                "This is for {}, if it is auctioned.{}",
+                board.deed_name(deed),
+                raising(bid)
+            )),
+            &Action::Buy(deed) => Some(raising(board.deeds[deed].price).trim().to_owned()),
             Action::Develop(steps) if !steps.is_empty() => Some(building(settings, steps)),
             Action::Jail { after, .. } if !after.is_empty() => {
                 Some(format!("This comes after you {}.", wording::developments(board, after)))
@@ -150,12 +160,26 @@ impl Answer<'_> {
         Some(format!("{own}, and {other}. {both}."))
     }
 
+    /// Warns if so many games have no winner that the limit on rounds may decide the answer.
+    fn unfinished(&self) -> Option<String> {
+        const MANY: f64 = 0.1;
+        let outcomes = self.outcomes(Panel::Assumed);
+        let rivalling = outcomes.iter().filter(|it| *it.action != Action::NeverTrade);
+        let most = rivalling.filter_map(|it| Some(1.0 - it.finished?.value)).fold(0.0, f64::max);
+        (most > MANY).then(|| {
+            format!("Up to {:.0}% of the games do not end, and count as lost.", 100.0 * most)
+        })
+    }
+
     /// Says what the fresh games make of the advice, unless there was nothing to compare.
     fn verdict(&self) -> Option<String> {
         let outcomes = self.outcomes(Panel::Assumed);
         let diffs: Vec<Estimate> = outcomes.iter().filter_map(|outcome| outcome.diff).collect();
         let chosen = self.question.alternatives[0];
         let is_overruled = outcomes[0].place != chosen && self.topic() != Topic::Offer;
+        if self.wins(Panel::Assumed).games() == 0 {
+            return Some("No fresh games have checked it.".to_owned());
+        }
         diffs.first()?;
         Some(if is_overruled {
             format!("Fresh games overruled the search, whose choice was: {}.", self.words(chosen))
@@ -190,7 +214,12 @@ fn building(settings: &Advice, steps: &[Step]) -> String {
         true => " It takes the last houses, so no rival can build one.",
         false => "",
     };
-    format!("It leaves you {cash} in cash.{shortage}")
+    match settings.games.common.rules.building_auctions {
+        true => format!(
+            "It leaves you {cash} in cash, unless the last buildings go to auction, where your bot bids."
+        ),
+        false => format!("It leaves you {cash} in cash.{shortage}"),
+    }
 }
 
 /// Names the colour groups that each side completes by the deal.

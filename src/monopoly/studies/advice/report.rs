@@ -42,7 +42,7 @@ impl ReportLayout for Advice {
         let parts = parts.chain(answers.iter().map(everyone)).filter(|part| !part.rows.is_empty());
         let caption = "Each question starts from the position as it stands. Figures come from fresh \
             games, which had no part in the search, and ± is one standard error.";
-        let sheet = Plot::new("The answers", caption, Drawing::Sheet("answers", parts.collect()));
+        let sheet = Plot::new("The answers", caption, Drawing::Sheet("reasons", parts.collect()));
         let charts = answers.iter().flat_map(|answer| [alternatives(answer), prices(answer)]);
         [settings.board_plot(), sheet].into_iter().chain(charts.flatten()).collect()
     }

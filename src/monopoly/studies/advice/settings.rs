@@ -161,7 +161,9 @@ fn fault(deal: &Deal, games: &Games, state: &State) -> Option<(&'static str, Str
         }
     }
     let (least, most): (Money, Money) = deal.payable(board, state).into_inner();
-    if deal.partner == me {
+    if deal.partner == me && !deal.get.is_empty() {
+        Some((GET, format!("`{GET}` has a deed of player {me}'s own, whose turn it is")))
+    } else if deal.partner == me {
         Some((WITH, format!("it is player {me}'s turn, so the offer must be with another player")))
     } else if deal.give.is_empty() && deal.get.is_empty() {
         Some((WITH, format!("the offer has no deed: list one in `{GIVE}` or `{GET}`")))

@@ -35,9 +35,9 @@ impl Tabulate for Advice {
         const {
             &[
                 Shown::percent(Self::HEADLINE, "win chance %", 1),
-                Shown::percent(DIFF, "against baseline %", 1),
                 Shown::of(OFFER_GAIN, "offer's gain %"),
                 Shown::of(PARTNER_GAIN, "partner's gain %"),
+                Shown::percent(DIFF, "headline against baseline %", 1),
             ]
         }
     }
@@ -67,7 +67,11 @@ impl Tabulate for Advice {
     }
 
     fn close_up(variant: &Variant, only: bool) -> Option<String> {
-        only.then(|| text(variant))
+        Some(if only {
+            text(variant)
+        } else {
+            format!("Each variant's advice is in {ADVICE_FILE}.")
+        })
     }
 
     fn notes(&self) -> Vec<&'static str> {

@@ -7,7 +7,7 @@ use crate::table::plural;
 
 fn names(board: &Board, deeds: &[usize], separator: &str) -> String {
     let names: Vec<&str> = deeds.iter().map(|&deed| board.deed_name(deed)).collect();
-    if names.is_empty() { "no deed".to_owned() } else { names.join(separator) }
+    names.join(separator)
 }
 
 pub(super) fn deeds(board: &Board, deeds: &[usize]) -> String {
