@@ -17,8 +17,8 @@ pub(super) const FINISHED_MEASURES: usize = 1 + 2 * MAX_PLAYERS;
 const SUMMARY_MEASURES: usize = FINISHED_MEASURES + 2 * 5;
 /// Among the headline sums, the games and two measures of them all come before those.
 pub(super) const FIRST_OF_FINISHED: usize = 3;
-/// Following a game round by round slows it, so one block in this many is followed by default.
-const BLOCKS_PER_FOLLOWED: u32 = 16;
+/// Following a game round by round slows it, so one in this many is followed by default.
+const GAMES_PER_FOLLOWED: u32 = 16;
 
 /// Each of these figures is a ratio of two of the [`Tally::headline_sums`].
 #[derive(Clone, Copy)]
@@ -73,9 +73,9 @@ impl GamesTally {
         let (mut tally, mut results) =
             (Self::default(), Vec::with_capacity(table.games_per_block()));
         // No game's luck comes from this generator, so the sample is a fair one.
-        let is_followed =
-            table.follows_all || block.generator(u32::MAX).below(BLOCKS_PER_FOLLOWED) == 0;
+        let mut sampler = block.generator(u32::MAX);
         for game in 0..table.games_per_block() {
+            let is_followed = table.follows_all || sampler.below(GAMES_PER_FOLLOWED) == 0;
             let (result, course) = table.play_course(block, game, is_followed, cancel)?;
             tally.add_course(table, game, result, &course);
             results.push(result);
