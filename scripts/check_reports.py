@@ -89,7 +89,9 @@ STUDIES = {
 }
 EXACT = "game = 'blackjack'\nsimulation.rounds = 0\nrules.decks = 'infinite'\n"
 LARGE = EXACT + "[sweep]\nrules.hit_soft_17 = [false, true]\nseed = { from = 1, to = 5000 }"
+# A heat map scrolls within its own box, as a wide table does.
 SPILL = """() => [document.documentElement.scrollWidth, ...[...document.querySelectorAll('svg text')]
+    .filter(text => !text.closest('.scroll'))
     .map(text => text.getBoundingClientRect().right)].some(right => right > innerWidth + 1)"""
 OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 DRAWING = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
